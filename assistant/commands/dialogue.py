@@ -1,0 +1,51 @@
+"""Commands that steer the conversation itself."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Post nothing, and put a question. `state` is JSON that the asker needs to make sense of the answer."""
+
+    text: str
+    kind: str
+    state: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Confirm:
+    """Yes: carry out the commands that the open question was holding."""
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """No, or never mind: drop the open question."""
+
+
+@dataclass(frozen=True)
+class Say:
+    """Just reply: to a greeting, to thanks, to a request for help."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Decline:
+    """Post nothing, and say why. With `puzzled`, the words were not followed, and a language model may try."""
+
+    text: str
+    puzzled: bool = True
+
+
+@dataclass(frozen=True)
+class Decide:
+    """Approve or deny what an agent proposed. With no id, the one request that is waiting."""
+
+    approve: bool
+    request_id: str | None = None
+
+
+@dataclass(frozen=True)
+class ShowApprovals:
+    """Read back what agents have proposed and are waiting on."""

@@ -1,0 +1,87 @@
+"""Commands about people, groups and bills that come round again."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from assistant.commands.money import Expense
+
+
+@dataclass(frozen=True)
+class NamePeople:
+    """Say who a label stands for: "roommates" are Sam and Priya; "sister" is Lena. It is kept as a fact."""
+
+    label: str
+    people: tuple[str, ...]
+    change: Literal["set", "add", "remove"] = "set"
+
+
+@dataclass(frozen=True)
+class AddPerson:
+    """Make a name known, so that it is no longer taken for a similar one."""
+
+    person: str
+
+
+@dataclass(frozen=True)
+class Nickname:
+    """Give a person another name, or remember a spelling that turned out to mean them."""
+
+    person: str
+    nickname: str
+
+
+@dataclass(frozen=True)
+class Rename:
+    """Change a person's name."""
+
+    person: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Two names were one person all along."""
+
+    person: str
+    into: str
+
+
+@dataclass(frozen=True)
+class SetGroup:
+    """Start or change a group or trip. The speaker is a member of any that they start."""
+
+    name: str
+    joining: tuple[str, ...] = ()
+    leaving: tuple[str, ...] = ()
+    day: date | None = None
+    currency: str | None = None
+    switch: bool = False  # Make it the current group, which "we" then means.
+
+
+@dataclass(frozen=True)
+class LeaveGroup:
+    """Stop using a group (the current one, if unnamed), and with `close`, end it."""
+
+    name: str | None = None
+    close: bool = False
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Post a bill on each due date, from `first_due` on."""
+
+    expense: Expense
+    first_due: date
+    unit: Literal["day", "week", "month", "year"] = "month"
+    every: int = 1
+    day_of_month: int | None = None  # 31 means each month's last day. The default is that of `first_due`.
+    until: date | None = None
+
+
+@dataclass(frozen=True)
+class StopRepeating:
+    """Stop a recurring bill."""
+
+    subject: str = ""
+    category: str | None = None

@@ -1,0 +1,33 @@
+"""Commands that tell memory something, or ask it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Remember:
+    """Keep a statement that is neither an entry nor a rule, or a correction of an earlier one."""
+
+    text: str
+    explicit: bool = False  # The user asked for it to be remembered.
+    shared: bool = False  # With the household.
+
+
+@dataclass(frozen=True)
+class Recall:
+    """Answer a question from what Quipu was told, or admit that it does not know."""
+
+    question: str
+
+
+@dataclass(frozen=True)
+class Forget:
+    """Erase a memory for good. With no subject, the one just told or recalled."""
+
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Why:
+    """Name the rules and facts behind an entry, or behind the last answer, and the words that taught them."""
+
+    entry_id: str | None = None

@@ -1,0 +1,125 @@
+"""Commands that move money. They hold what was said; the ledger does the sums."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+ME = "me"
+LOAN = "loan"  # The category of money lent, which is a debt but not spending.
+
+
+@dataclass(frozen=True)
+class Paid:
+    """Who paid. Payers without an amount cover what is left, equally."""
+
+    person: str
+    amount: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Share:
+    """One person's part of a bill: an exact amount, a percentage, or else a weight in what is left."""
+
+    person: str
+    exact: Decimal | None = None
+    percent: Fraction | None = None
+    weight: Decimal = Decimal(1)
+
+
+@dataclass(frozen=True)
+class Item:
+    """Part of a bill that only these people share, equally. It comes off before the shares apply."""
+
+    amount: Decimal
+    people: tuple[str, ...]
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Extra:
+    """Tax, tip or a fee on top of the price, or a discount if negative, shared in proportion."""
+
+    label: str
+    amount: Decimal | None = None
+    percent: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Book the entry in another currency, at `rate` units of it for one unit of the currency paid."""
+
+    currency: str
+    rate: Fraction
+
+
+@dataclass(frozen=True)
+class Expense:
+    """Record a bill, or a loan. Its price is `amount` times `count`, or else the sum of its parts."""
+
+    description: str = ""
+    amount: Decimal | None = None
+    count: Decimal = Decimal(1)
+    currency: str | None = None
+    day: date | None = None
+    payers: tuple[Paid, ...] = ()
+    shares: tuple[Share, ...] = ()
+    items: tuple[Item, ...] = ()
+    extras: tuple[Extra, ...] = ()
+    rate: Rate | None = None
+    category: str | None = None
+    group: str | None = None
+    shaped_by: tuple[str, ...] = ()  # Ids of the rules and facts that filled in what the words left out.
+
+
+@dataclass(frozen=True)
+class Payment:
+    """Record money handed over. With no amount, it is `portion` of what the sender owes the receiver."""
+
+    sender: str
+    receiver: str
+    amount: Decimal | None = None
+    portion: Fraction = Fraction(1)
+    currency: str | None = None
+    day: date | None = None
+    description: str = ""
+    forgiven: bool = False  # The receiver lets the debt go, and no money moves.
+    rate: Rate | None = None
+    group: str | None = None
+    shaped_by: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SettleUp:
+    """Record a payment of exactly what stands between two people, whichever way it runs."""
+
+    person: str
+    other: str = ME
+    currency: str | None = None
+    day: date | None = None
+
+
+@dataclass(frozen=True)
+class Refund:
+    """Record money back on an expense, shared as it was. With no amount, it is `portion` of what is left of it."""
+
+    entry_id: str
+    amount: Decimal | None = None
+    portion: Fraction = Fraction(1)
+    currency: str | None = None
+    day: date | None = None
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Reverse an entry. With no id, take back the last thing that the speaker recorded or corrected."""
+
+    entry_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Reverse an entry and post its corrected form."""
+
+    entry_id: str
+    replacement: Expense | Payment | Refund

@@ -1,0 +1,83 @@
+"""Commands that ask about the ledger, and post nothing."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from assistant.commands.money import ME, Expense
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which entries are meant. Given both a subject and a category, an entry may match either."""
+
+    subject: str = ""
+    category: str | None = None
+    start: date | None = None
+    end: date | None = None  # Inclusive.
+    person: str | None = None  # Only entries that this person is part of.
+    group: str | None = None
+    currency: str | None = None
+
+
+@dataclass(frozen=True)
+class ShowBalance:
+    """What `person` owes and is owed: by `other` alone if given, else by everyone, largest first."""
+
+    person: str = ME
+    other: str | None = None
+
+
+@dataclass(frozen=True)
+class ShowPlan:
+    """Who pays whom, in the fewest transfers, for everyone to be square."""
+
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class ShowStatement:
+    """The entries behind what stands between two people."""
+
+    person: str
+    other: str = ME
+
+
+@dataclass(frozen=True)
+class ShowSpending:
+    """A person's share of the matching bills, with what they paid out. With `person` None, the bills' total."""
+
+    search: Search = Search()
+    person: str | None = ME
+    by: Literal["category", "person", "month", "group"] | None = None
+
+
+@dataclass(frozen=True)
+class ShowEntries:
+    """Read back matching entries, with amount, date, payer and shares."""
+
+    search: Search = Search()
+    pick: Literal["latest", "largest", "smallest", "all"] = "latest"
+    kind: Literal["expense", "payment", "refund"] | None = None
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """Work out the shares of a bill without recording it."""
+
+    expense: Expense
+
+
+@dataclass(frozen=True)
+class ShowList:
+    """List what Quipu keeps of one kind."""
+
+    of: Literal["people", "groups", "bills", "insights"]
+
+
+@dataclass(frozen=True)
+class Export:
+    """Write matching entries as CSV to the configured S3 bucket, or to a file in Quipu's folder."""
+
+    search: Search = Search()
+    to: Literal["s3", "file"] = "s3"

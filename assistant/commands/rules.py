@@ -1,0 +1,104 @@
+"""Rules: a typed action, kept beside the words that taught it."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from assistant.commands.money import Share
+
+
+@dataclass(frozen=True)
+class SplitLike:
+    shares: tuple[Share, ...]
+    kind: Literal["split"] = "split"
+
+
+@dataclass(frozen=True)
+class PaidBy:
+    person: str
+    kind: Literal["payer"] = "payer"
+
+
+@dataclass(frozen=True)
+class InCurrency:
+    currency: str
+    kind: Literal["currency"] = "currency"
+
+
+@dataclass(frozen=True)
+class CountsAs:
+    """The subject (a shop, say) belongs to this category, which may be one of the user's own."""
+
+    category: str
+    kind: Literal["alias"] = "alias"
+
+
+@dataclass(frozen=True)
+class AskAbove:
+    amount: Decimal
+    currency: str | None = None  # None is the home currency.
+    kind: Literal["threshold"] = "threshold"
+
+
+@dataclass(frozen=True)
+class LeaveOut:
+    person: str
+    kind: Literal["exception"] = "exception"
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """Not about money: only a language model can follow it."""
+
+    kind: Literal["instruction"] = "instruction"
+
+
+Action = SplitLike | PaidBy | InCurrency | CountsAs | AskAbove | LeaveOut | Instruction
+
+
+@dataclass(frozen=True)
+class Rule:
+    """With neither subject nor category, it applies to everything."""
+
+    words: str
+    action: Action
+    subject: str = ""
+    category: str | None = None
+    group: str | None = None
+    until: date | None = None  # The last day on which it applies.
+
+    @property
+    def topic(self) -> str:
+        """A newer rule replaces an older one with the same topic."""
+        match self.action:
+            case LeaveOut(person=detail) | AskAbove(currency=detail):
+                pass
+            case Instruction():
+                detail = self.words
+            case _:
+                detail = None
+        about = self.subject if isinstance(self.action, CountsAs) else self.category or self.subject
+        return "|".join([self.action.kind, about, self.group or "", detail or "", str(self.until or "")]).casefold()
+
+
+@dataclass(frozen=True)
+class TeachRule:
+    """Keep a rule for later entries. It posts nothing."""
+
+    rule: Rule
+    shared: bool = False  # With the household.
+
+
+@dataclass(frozen=True)
+class ShowRules:
+    """Read back these rules, or with None, all of them."""
+
+    rule_ids: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class ForgetRules:
+    """Erase rules for good."""
+
+    rule_ids: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""Money, entries, splits, balances, settling and reports."""

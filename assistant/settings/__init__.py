@@ -1,0 +1,84 @@
+"""Settings, from arguments, then `QUIPU_*` variables, then `config.toml` in Quipu's folder."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from pydantic import ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+
+from assistant.errors import BadInput
+from assistant.paths import default_home, private_file
+from assistant.settings.app import AppSettings
+from assistant.settings.cloud import CloudSettings
+from assistant.settings.exchange import ExchangeSettings
+from assistant.settings.general import CONFIG_FILE, GeneralSettings
+from assistant.settings.memory import MemorySettings
+from assistant.settings.servers import ServerSettings
+from assistant.settings.voice import VoiceSettings
+
+
+class Settings(
+    BaseSettings,
+    AppSettings,
+    ServerSettings,
+    CloudSettings,
+    ExchangeSettings,
+    VoiceSettings,
+    MemorySettings,
+    GeneralSettings,
+):
+    model_config = SettingsConfigDict(env_prefix="QUIPU_", env_ignore_empty=True, hide_input_in_errors=True)
+
+
+def load_settings(**chosen: Any) -> Settings:
+    """Arguments that are None are left to the other sources."""
+    chosen = {name: value for name, value in chosen.items() if value is not None}
+    home = Path(chosen.get("home") or default_home())
+    # A setting from a later version, or a slip of the pen, should not lock the user out of `quipu config`.
+    saved = {name: value for name, value in read_config(home).items() if name in Settings.model_fields}
+    return _validated({**saved, **environment_settings(), **chosen, "home": home})
+
+
+def environment_settings() -> dict[str, Any]:
+    try:
+        return EnvSettingsSource(Settings)()
+    except ValueError as error:
+        raise BadInput(f"A QUIPU_ variable cannot be read: {error}.") from error
+
+
+def read_config(home: Path) -> dict[str, Any]:
+    path = home / CONFIG_FILE
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Cannot read {path}: {error}.") from error
+
+
+def save_setting(home: Path, name: str, value: object) -> None:
+    """Write one setting to `config.toml`, or with None remove it. The file's comments are kept."""
+    if name not in Settings.model_fields or name == "home":
+        raise BadInput(f"There is no setting called {name!r} to save. `quipu config` lists them.")
+    read_config(home)  # Refuses a damaged file, rather than writing over it.
+    path = private_file(home / CONFIG_FILE)
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    if value is None:
+        document.pop(name, None)
+    else:
+        checked = getattr(_validated({name: value}), name)
+        document[name] = checked if isinstance(checked, bool | int | float | dict | list) else str(checked)
+    draft = private_file(path.with_suffix(".new"))
+    draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+    draft.replace(path)
+
+
+def _validated(values: dict[str, Any]) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        reason = fault["msg"].removeprefix("Value error, ")
+        raise BadInput(f"The setting {'.'.join(map(str, fault['loc']))} is not valid: {reason}.") from None

@@ -1,0 +1,7 @@
+"""How the terminal app looks, and its keys."""
+
+from pydantic import BaseModel
+
+
+class AppSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""Where exports go."""
+
+from pydantic import BaseModel
+
+
+class ExchangeSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""Listening and speaking on the device."""
+
+from pydantic import BaseModel
+
+
+class VoiceSettings(BaseModel):
+    pass

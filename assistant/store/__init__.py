@@ -1,0 +1,1 @@
+"""Connections, the one retrying transaction, migrations, and what differs between engines."""

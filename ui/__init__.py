@@ -1,0 +1,1 @@
+"""The ways in: the terminal app, the command line and the MCP server."""
