@@ -1,0 +1,120 @@
+"""Groups and trips: who is in them when, and which one the speaker is using."""
+
+from datetime import date
+
+from assistant.commands.context import KnownGroup, Membership
+from assistant.commands.household import SetGroup
+from assistant.commands.money import ME
+from assistant.errors import NotFound
+from assistant.ledger.money import currency_code
+from assistant.ledger.people import Roster, checked_name
+from assistant.store.change import Change, View
+from assistant.store.database import new_id
+from assistant.text import fold
+
+
+def group_names(view: View) -> dict[str, str]:
+    """By id."""
+    return dict(view.tx.rows("SELECT id, name FROM ledger_groups WHERE owner = ?", view.speaker.ledger))
+
+
+def find_group(view: View, name: str) -> str | None:
+    found: str | None = view.tx.value(
+        "SELECT id FROM ledger_groups WHERE owner = ? AND name_key = ?", view.speaker.ledger, fold(name)
+    )
+    return found
+
+
+def group_id(view: View, name: str) -> str:
+    if found := find_group(view, name):
+        return found
+    raise NotFound(f"There is no group or trip called {name}.")
+
+
+def ensure_group(change: Change, name: str) -> str:
+    if found := find_group(change, name):
+        return found
+    name, made = checked_name(name), new_id()
+    change.tx.run(
+        "INSERT INTO ledger_groups (owner, id, name, name_key) VALUES (?, ?, ?, ?)",
+        *(change.speaker.ledger, made, name, fold(name)),
+    )
+    change.log(change.speaker.ledger, "group.started", made)
+    return made
+
+
+def known_groups(view: View, roster: Roster) -> dict[str, KnownGroup]:
+    """By id, in order of name."""
+    ledger = view.speaker.ledger
+    groups = view.tx.rows(
+        "SELECT id, name, currency, closed_on FROM ledger_groups WHERE owner = ? ORDER BY name_key", ledger
+    )
+    if not groups:
+        return {}
+    members: dict[str, list[Membership]] = {row[0]: [] for row in groups}
+    for group, person_id, *days in view.tx.rows(
+        "SELECT group_id, person_id, joined_on, left_on FROM group_members WHERE owner = ? ORDER BY line", ledger
+    ):
+        members[group].append(Membership(roster.name_of(person_id), *(day and date.fromisoformat(day) for day in days)))
+    return {
+        key: KnownGroup(name, tuple(members[key]), currency, bool(closed)) for key, name, currency, closed in groups
+    }
+
+
+def current_group(view: View, groups: dict[str, KnownGroup]) -> KnownGroup | None:
+    if not groups:
+        return None
+    group = groups.get(view.tx.value("SELECT current_group_id FROM users WHERE id = ?", view.speaker.id))
+    return group if group and not group.closed else None
+
+
+def set_group(change: Change, command: SetGroup) -> KnownGroup:
+    tx, ledger, roster = change.tx, change.speaker.ledger, Roster(change)
+    group = ensure_group(change, command.name)
+    lines = tx.rows("SELECT person_id, left_on FROM group_members WHERE owner = ? AND group_id = ?", ledger, group)
+    present = {person_id for person_id, left_on in lines if left_on is None}
+    # Founders, and those named as the speaker switches to it, count from the start, so earlier bills can be added.
+    founding = not present - {change.speaker.person_id} or command.switch
+    joined_on = command.day or (None if founding else change.today)
+    named = dict.fromkeys(
+        roster.ensure(change, name) for name in (command.joining if lines else (ME, *command.joining))
+    )
+    joining = [person_id for person_id in named if person_id not in present]
+    tx.many(
+        "INSERT INTO group_members (owner, group_id, line, person_id, joined_on) VALUES (?, ?, ?, ?, ?)",
+        [(ledger, group, line, person_id, joined_on) for line, person_id in enumerate(joining, len(lines))],
+    )
+    for name in command.leaving:
+        if not tx.run(
+            "UPDATE group_members SET left_on = ? WHERE owner = ? AND group_id = ? AND person_id = ? AND left_on IS NULL",
+            *(command.day or change.today, ledger, group, roster.id_of(name)),
+        ):
+            raise NotFound(f"{'You are' if name == ME else name + ' is'} not in {command.name}.")
+    if command.currency:
+        currency = currency_code(command.currency)
+        tx.run("UPDATE ledger_groups SET currency = ? WHERE owner = ? AND id = ?", currency, ledger, group)
+    if command.switch:
+        tx.run("UPDATE ledger_groups SET closed_on = NULL WHERE owner = ? AND id = ?", ledger, group)
+        _switch(change, group)
+    change.log(ledger, "group.changed", group)
+    return known_groups(change, roster)[group]
+
+
+def leave_group(change: Change, name: str | None, *, close: bool) -> KnownGroup:
+    groups = known_groups(change, Roster(change))
+    current = current_group(change, groups)
+    if not name and not current:
+        raise NotFound("You are not using a group or trip just now.")
+    key = group_id(change, name or (current.name if current else ""))
+    if groups[key] == current:
+        _switch(change, None)
+    if close:
+        ledger = change.speaker.ledger
+        change.tx.run("UPDATE ledger_groups SET closed_on = ? WHERE owner = ? AND id = ?", change.today, ledger, key)
+        change.log(ledger, "group.closed", key)
+    return groups[key]
+
+
+def _switch(change: Change, group: str | None) -> None:
+    change.tx.run("UPDATE users SET current_group_id = ? WHERE id = ?", group, change.speaker.id)
+    change.log(change.speaker.id, "group.switched", group)

@@ -1,0 +1,143 @@
+"""The one place where entries are written."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from assistant.errors import BrokenInvariant
+from assistant.ledger.debts import Pair, Web, direct_debts
+from assistant.ledger.entries import Draft, Entry
+from assistant.ledger.groups import ensure_group
+from assistant.ledger.money import DECIMALS
+from assistant.ledger.people import Roster
+from assistant.store.change import Change
+from assistant.store.database import marks, stamp
+from assistant.text import printable, stems
+
+_COLUMNS = {
+    "entries": """owner, id, seq, kind, sign, day, currency, decimals, amount_minor, category, group_id,
+        original_currency, original_minor, reverses, first_version, refund_of, origin, undoes_turn,
+        turn_id, recorded_by, said_at, recorded_at""",
+    "postings": "owner, entry_id, line, side, person_id, amount_minor",
+    "entry_words": "owner, entry_id, description, search_key, command",
+    "cancelled_debts": "owner, seq, debtor, creditor, currency, amount_minor",
+}
+_BATCH = 5_000
+
+
+def post(change: Change, drafts: Iterable[Draft]) -> list[Entry]:
+    """Post in order, adding any people and groups that are new. One entry or a whole import: it is the same work."""
+    writer = _Writer(change)
+    entries = [writer.add(draft) for draft in drafts]
+    writer.finish()
+    return entries
+
+
+def posted_origins(change: Change, origins: Sequence[str]) -> set[str]:
+    """Those that an entry already has, whether or not it still stands."""
+    found: set[str] = set()
+    for start in range(0, len(origins), 500):
+        page = origins[start : start + 500]
+        known = f"SELECT origin FROM entries WHERE owner IN (?, ?) AND origin IN ({marks(page)})"
+        found.update(change.tx.column(known, *change.speaker.owners, *page))
+    return found
+
+
+def search_key(description: str) -> str:
+    return f" {' '.join(stems(description))} "
+
+
+class _Writer:
+    def __init__(self, change: Change) -> None:
+        self._change, self._roster = change, Roster(change)
+        self._person_id = cache(lambda name: self._roster.ensure(change, name))
+        self._group_id = cache(lambda name: ensure_group(change, name))
+        self._webs: dict[str, Web] = {}
+        self._rows: dict[str, list[Sequence[object]]] = {table: [] for table in _COLUMNS}
+        self._signature = (change.turn_id, change.speaker.id, stamp(change.at), stamp(change.now))
+
+    def add(self, draft: Draft) -> Entry:
+        speaker = self._change.speaker
+        paid, shares = self._by_id(draft.paid), self._by_id(draft.shares)
+        if sum(paid.values()) != sum(shares.values()) or min([*paid.values(), *shares.values()], default=-1) < 0:
+            raise BrokenInvariant(f"entry {draft.id} does not balance")
+        owner = self._owner(draft, personal={*paid, *shares} == {speaker.person_id})
+        seq = self._change.log(owner, f"entry.{draft.kind}", draft.id)
+        self._write_entry(draft, owner, seq)
+        sides = [("paid", draft.sign, paid), ("share", -draft.sign, shares)]
+        lines = [(side, who, sign * part) for side, sign, parts in sides for who, part in parts.items()]
+        self._rows["postings"] += [
+            (owner, draft.id, line, side, speaker.id if owner == speaker.id else who, amount)
+            for line, (side, who, amount) in enumerate(lines)
+        ]
+        if owner == speaker.ledger:
+            self._move_debts(draft, seq, direct_debts(paid, shares, draft.sign))
+        if len(self._rows["entries"]) >= _BATCH:
+            self._flush()
+        told = {name: value for name, value in vars(draft).items() if name in Draft.__dataclass_fields__}
+        told |= {"paid": self._by_name(paid), "shares": self._by_name(shares)}
+        return Entry(
+            **told, owner=owner, seq=seq, turn_id=self._change.turn_id, recorded_by=speaker.id, said_at=self._change.at
+        )
+
+    def finish(self) -> None:
+        self._flush()
+        for web in self._webs.values():
+            web.save()
+
+    def _by_id(self, parts: dict[str, int]) -> dict[str, int]:
+        by_id: dict[str, int] = {}
+        for name, part in parts.items():
+            person_id = self._person_id(name)
+            by_id[person_id] = by_id.get(person_id, 0) + part
+        return by_id
+
+    def _by_name(self, parts: dict[str, int]) -> dict[str, int]:
+        return {self._roster.name_of(person_id): part for person_id, part in parts.items()}
+
+    def _owner(self, draft: Draft, *, personal: bool) -> str:
+        """What concerns the speaker alone is theirs alone. A reversal goes where its entry is."""
+        if draft.reverses:
+            self._flush()
+            found = "SELECT owner FROM entries WHERE owner IN (?, ?) AND id = ?"
+            return str(self._change.tx.value(found, *self._change.speaker.owners, draft.reverses))
+        return self._change.speaker.id if personal else self._change.speaker.ledger
+
+    def _write_entry(self, draft: Draft, owner: str, seq: int) -> None:
+        self._rows["entries"].append(
+            (
+                *(owner, draft.id, seq, draft.kind, draft.sign, draft.day.isoformat()),
+                *(draft.currency, DECIMALS[draft.currency], draft.amount_minor),
+                *(draft.category, draft.group and self._group_id(draft.group), *(draft.original or (None, None))),
+                *(draft.reverses, draft.first_version, draft.refund_of, draft.origin, draft.undoes_turn),
+                *self._signature,
+            )
+        )
+        description = printable(draft.description)
+        self._rows["entry_words"].append((owner, draft.id, description, search_key(description), draft.command_json))
+
+    def _move_debts(self, draft: Draft, seq: int, direct: dict[Pair, int]) -> None:
+        if draft.currency not in self._webs:
+            self._webs[draft.currency] = Web(self._change, draft.currency)
+        reopened = self._cancelled_by(draft.reverses) if draft.reverses else Counter()
+        cancelled = self._webs[draft.currency].add([*direct.items(), *reopened.items()], draft.day)
+        cancelled.subtract(reopened)
+        ledger = self._change.speaker.ledger
+        self._rows["cancelled_debts"] += [(ledger, seq, *pair, draft.currency, n) for pair, n in cancelled.items() if n]
+
+    def _cancelled_by(self, entry_id: str) -> Counter[Pair]:
+        """Reversing an entry reopens the circles that it closed, so that undo puts each pair back as it was."""
+        found: Counter[Pair] = Counter()
+        for debtor, creditor, amount in self._change.tx.rows(
+            """SELECT c.debtor, c.creditor, c.amount_minor FROM entries e
+               JOIN cancelled_debts c ON c.owner = e.owner AND c.seq = e.seq WHERE e.owner = ? AND e.id = ?""",
+            *(self._change.speaker.ledger, entry_id),
+        ):
+            found[self._roster.current_id(debtor), self._roster.current_id(creditor)] += amount
+        return found
+
+    def _flush(self) -> None:
+        for table, rows in self._rows.items():
+            if rows:
+                self._change.tx.many(f"INSERT INTO {table} ({_COLUMNS[table]}) VALUES ({marks(rows[0])})", rows)
+                rows.clear()

@@ -1,0 +1,166 @@
+"""One speaker's view of the database, and one change to it that commits whole or not at all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.settings import Settings
+from assistant.store.database import Connection, Database, new_id
+from assistant.store.speakers import Speaker
+
+if TYPE_CHECKING:
+    from assistant.providers.embedding import Embedder
+
+T = TypeVar("T")
+Vector = NDArray[np.float32]
+DIMENSIONS = 512
+
+
+class Vectors:
+    """Embeddings for a change, made outside its transaction.
+
+    Work that asks for a text not yet embedded gets a placeholder. Its transaction is then rolled back, the missing
+    texts are embedded, and it runs again. So no row commits without its vector, and no model runs under a lock.
+    """
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._known: dict[str, Vector] = {}
+        self.missing: set[str] = set()
+
+    @property
+    def embedder(self) -> str:
+        return self._embedder.name
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Embed ahead of the transaction, which saves running it twice."""
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._embedder.embed(new), strict=True))
+
+    def of(self, text: str) -> Vector:
+        """`text` must come out the same when the work runs again: no fresh ids in it."""
+        if text in self._known:
+            return self._known[text]
+        self.missing.add(text)
+        return np.full(DIMENSIONS, DIMENSIONS**-0.5, dtype=np.float32)
+
+
+@dataclass
+class View:
+    tx: Connection
+    speaker: Speaker
+    settings: Settings
+    at: datetime  # When the words were said, in the user's time zone. A caller may choose it.
+    now: datetime  # The clock, which expiry goes by.
+
+    @property
+    def today(self) -> date:
+        return self.at.date()
+
+
+@dataclass
+class Change(View):
+    vectors: Vectors
+    source: str  # "user", or the import or agent acting for them.
+    turn_id: str
+    last_seq: int = 0
+    _events: list[tuple[str, int, str, str | None]] = field(default_factory=list)
+    _afterwards: list[Callable[[], None]] = field(default_factory=list)
+
+    def log(self, owner: str, kind: str, subject_id: str | None = None) -> int:
+        """Add to the audit log. Returns the event's place in its owner's order, for the row that it is about."""
+        self.last_seq += 1
+        self._events.append((owner, self.last_seq, kind, subject_id))
+        return self.last_seq
+
+    def afterwards(self, effect: Callable[[], None]) -> None:
+        """Run `effect` once, after the commit."""
+        self._afterwards.append(effect)
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """An exception undoes this part of the change and leaves the rest."""
+        events, effects, missing = len(self._events), len(self._afterwards), set(self.vectors.missing)
+        try:
+            with self.tx.savepoint():
+                yield
+        except Exception:
+            del self._events[events:], self._afterwards[effects:]
+            self.vectors.missing = missing
+            raise
+
+    def _begin(self) -> None:
+        # Holding the counters to the commit makes their order the order of commits. Starting from the higher of the
+        # two also orders one speaker's private and shared rows among each other.
+        counters = "SELECT counter FROM owners WHERE id IN (?, ?) ORDER BY id" + self.tx.for_update
+        self.last_seq = max(self.tx.column(counters, *self.speaker.owners))
+
+    def _finish(self) -> None:
+        if not self._events:
+            return
+        self.tx.many(
+            """INSERT INTO events (owner, seq, kind, subject_id, turn_id, actor, source, recorded_at)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            [(*event, self.turn_id, self.speaker.id, self.source, self.now) for event in self._events],
+        )
+        owners = {self.speaker.id} | {event[0] for event in self._events}
+        self.tx.many("UPDATE owners SET counter = ? WHERE id = ?", [(self.last_seq, owner) for owner in sorted(owners)])
+
+    def _landed(self, tx: Connection) -> bool:
+        if not self._events:
+            return False
+        return bool(
+            self.turn_id == tx.value("SELECT turn_id FROM events WHERE owner = ? AND seq = ?", *self._events[0][:2])
+        )
+
+
+class _VectorsMissing(Exception):
+    pass
+
+
+def make_change(
+    database: Database,
+    work: Callable[[Change], T],
+    *,
+    speaker: Speaker,
+    settings: Settings,
+    vectors: Vectors,
+    at: datetime,
+    now: datetime,
+    source: str = "user",
+) -> T:
+    """Commit `work` exactly once. It may be run several times, so it leaves outside effects to `afterwards`."""
+    turn_id = new_id()
+    sent: list[tuple[Change, T]] = []
+
+    def attempt(tx: Connection) -> tuple[Change, T]:
+        change = Change(tx, speaker, settings, at, now, vectors, source, turn_id)
+        change._begin()
+        # A connection cut during COMMIT leaves its outcome unknown. The audit log knows.
+        for earlier in reversed(sent):
+            if earlier[0]._landed(tx):
+                return earlier
+        vectors.missing.clear()
+        result = work(change)
+        if vectors.missing:
+            raise _VectorsMissing
+        change._finish()
+        sent.append((change, result))
+        return change, result
+
+    while True:
+        try:
+            change, result = database.write(attempt)
+        except _VectorsMissing:
+            vectors.prepare(sorted(vectors.missing))
+            continue
+        for effect in change._afterwards:
+            effect()
+        return result

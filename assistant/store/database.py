@@ -1,0 +1,227 @@
+"""The database, whatever its engine: snapshots to read from, and the one retrying transaction."""
+
+import logging
+import random
+import threading
+import time
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, Literal, TypeVar
+
+from assistant.errors import Unavailable
+
+T = TypeVar("T")
+Engine = Literal["sqlite", "postgres", "cockroach"]
+Row = tuple[Any, ...]
+
+_PATIENCE_S = 60
+_log = logging.getLogger(__name__)
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+def is_id(text: str) -> bool:
+    """A server refuses to compare a UUID column with anything else, so ids from outside are checked first."""
+    try:
+        return str(uuid.UUID(text)) == text
+    except ValueError:
+        return False
+
+
+def stamp(moment: datetime) -> str:
+    """The one spelling of a moment, which sorts as text."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def marks(values: Sized) -> str:
+    """Placeholders for an IN list."""
+    return ", ".join("?" * len(values)) or "NULL"
+
+
+class Connection(ABC):
+    """Plain SQL with `?` placeholders. Ids, days and moments come back as text on every engine."""
+
+    engine: Engine
+
+    @abstractmethod
+    def rows(self, sql: str, *values: object) -> list[Row]: ...
+
+    @abstractmethod
+    def run(self, sql: str, *values: object) -> int:
+        """Returns how many rows changed."""
+
+    @abstractmethod
+    def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    @abstractmethod
+    def script(self, sql: str) -> None:
+        """Several statements, without placeholders."""
+
+    @abstractmethod
+    def begin(self, *, writing: bool) -> None: ...
+
+    @abstractmethod
+    def abandon(self) -> None:
+        """Roll back whatever is open. It never raises."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @property
+    @abstractmethod
+    def broken(self) -> bool: ...
+
+    @property
+    def for_update(self) -> str:
+        """What makes a SELECT lock its rows. A SQLite writer already has the whole file."""
+        return "" if self.engine == "sqlite" else " FOR UPDATE"
+
+    def row(self, sql: str, *values: object) -> Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.row(sql, *values)
+        return row[0] if row else None
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *values)]
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """An exception undoes this part and leaves the transaction open."""
+        self.script("SAVEPOINT part")
+        try:
+            yield
+        except Exception as error:
+            if not self.is_own(error):
+                self.script("ROLLBACK TO SAVEPOINT part")
+            raise
+        self.script("RELEASE SAVEPOINT part")
+
+    @abstractmethod
+    def is_own(self, error: Exception) -> bool:
+        """Whether the driver raised it, in which case the whole transaction is lost."""
+
+
+class Database(ABC):
+    """Usable from any thread: each transaction has a connection to itself."""
+
+    engine: Engine
+
+    def __init__(self) -> None:
+        self.retries = 0
+        self._idle: list[Connection] = []
+        self._lock = threading.Lock()
+        self._closed = False
+
+    @abstractmethod
+    def _connect(self) -> Connection: ...
+
+    @abstractmethod
+    def _worth_retrying(self, error: Exception, waited_s: float) -> bool: ...
+
+    @abstractmethod
+    def _explain(self, error: Exception) -> str | None:
+        """One line for a failure of the surroundings. None for a bug."""
+
+    @abstractmethod
+    def has_table(self, tx: Connection, name: str) -> bool: ...
+
+    @contextmanager
+    def migrating(self) -> Iterator[None]:
+        """Keeps other processes from migrating at the same time."""
+        yield
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        """Outside any transaction, for upkeep that cannot run inside one."""
+        with self._explained(), self._borrowed() as connection:
+            yield connection
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot."""
+        with self._explained():
+            connection = self._retrying(lambda: self._begun(writing=False))
+            try:
+                yield connection
+            finally:
+                self._give_back(connection)
+
+    def write(self, work: Callable[[Connection], T]) -> T:
+        """Run `work` in a serializable transaction, again from the start if it must, so it has no outside effects."""
+
+        def attempt() -> T:
+            with self._borrowed() as connection:
+                connection.begin(writing=True)
+                result = work(connection)
+                connection.script("COMMIT")
+                return result
+
+        with self._explained():
+            return self._retrying(attempt)
+
+    def close(self) -> None:
+        with self._lock:
+            idle, self._idle, self._closed = self._idle, [], True
+        for connection in idle:
+            connection.close()
+
+    def _retrying(self, attempt: Callable[[], T]) -> T:
+        started, pause_s = time.monotonic(), 0.004
+        while True:
+            try:
+                return attempt()
+            except Exception as error:
+                waited_s = time.monotonic() - started
+                if waited_s > _PATIENCE_S or not self._worth_retrying(error, waited_s):
+                    raise
+                _log.info("retrying a transaction after %s", type(error).__name__)
+            self.retries += 1
+            time.sleep(random.uniform(0, pause_s))
+            pause_s = min(2 * pause_s, 0.5)
+
+    def _begun(self, *, writing: bool) -> Connection:
+        connection = self._take()
+        try:
+            connection.begin(writing=writing)
+        except BaseException:
+            self._give_back(connection)
+            raise
+        return connection
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[Connection]:
+        connection = self._take()
+        try:
+            yield connection
+        finally:
+            self._give_back(connection)
+
+    def _take(self) -> Connection:
+        with self._lock:
+            if self._idle:
+                return self._idle.pop()
+        return self._connect()
+
+    def _give_back(self, connection: Connection) -> None:
+        connection.abandon()
+        with self._lock:
+            if not (self._closed or connection.broken):
+                self._idle.append(connection)
+                return
+        connection.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if reason := self._explain(error):
+                raise Unavailable(reason) from error
+            raise

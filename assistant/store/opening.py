@@ -1,0 +1,23 @@
+"""Picks the engine that the settings name, loading only its driver."""
+
+from assistant.settings import Settings
+from assistant.store.database import Database
+from assistant.store.migrations import migrate
+
+
+def open_database(settings: Settings) -> Database:
+    database: Database
+    if settings.database_url:
+        from assistant.store.postgres import PostgresDatabase
+
+        database = PostgresDatabase(settings.database_url)
+    else:
+        from assistant.store.sqlite import SqliteDatabase
+
+        database = SqliteDatabase(settings.database_file)
+    try:
+        migrate(database)
+    except BaseException:
+        database.close()
+        raise
+    return database
