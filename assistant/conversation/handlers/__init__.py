@@ -1,0 +1,1 @@
+"""What each command does inside the turn's transaction, and what Quipu says about it."""

@@ -1,0 +1,48 @@
+"""What a command's handler is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from functools import singledispatch
+from typing import Literal
+
+from assistant.commands.context import Context, OpenQuestion
+from assistant.ledger.entries import Entry
+from assistant.memory.records import Recalled
+from assistant.store.change import Change
+
+Status = Literal["done", "asked", "declined"]
+
+
+@dataclass(frozen=True)
+class Turn:
+    change: Change
+    words: str  # After a "yes", the words that led to the question.
+    channel: str
+    context: Context
+    recalled: tuple[Recalled, ...] = ()
+    confirmed: bool = False  # The user has said yes to these very commands.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Unless its status is "done", everything that the turn's commands wrote is rolled back."""
+
+    reply: str
+    status: Status = "done"
+    entries: list[Entry] = field(default_factory=list)
+    question: OpenQuestion | None = None  # With "done", an offer that the user may ignore.
+    used: tuple[str, ...] = ()  # Ids of the memories that it wrote, or that the reply rests on.
+    unrecorded: bool = False  # The words name something erased, so the turn is kept without them or its reply.
+
+
+def declined(reply: str) -> Outcome:
+    return Outcome(reply, "declined")
+
+
+def asked(question: OpenQuestion) -> Outcome:
+    return Outcome(question.text, "asked", question=question)
+
+
+@singledispatch
+def carry_out(command: object, turn: Turn) -> Outcome:
+    """Each module in `handlers` registers its commands. One that raises BadInput or NotFound declines the turn."""
+    raise TypeError(f"no handler for {type(command).__name__}")
