@@ -1,0 +1,1 @@
+"""Households: who shares a ledger, and what they have done in it."""
