@@ -82,6 +82,7 @@ class Usage:
     input_tokens: int
     output_tokens: int
     seconds: float = 0.0
+    live: bool = False  # Whether sound is leaving the machine at this moment.
 
 
 Event = StateChanged | Level | Caption | Downloading | TurnFinished | Problem | Notice | Usage

@@ -1,0 +1,101 @@
+"""What every call to a cloud service needs: a deadline, one more try, and failures in plain words without keys."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.errors import Unavailable
+from assistant.store.change import DIMENSIONS
+from assistant.text import one_line
+
+T = TypeVar("T")
+
+_PAUSE_S = 0.4
+_SECRETS = (
+    "OPENAI_API_KEY",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK",
+)
+_log = logging.getLogger(__name__)
+
+
+class Hiccup(Unavailable):
+    """A failure that may be over in a moment."""
+
+
+def patiently(service: str, request: Callable[[], T], seconds: float) -> T:
+    """The clients time each read alone, so a server that dribbles could hold a turn for ever. This times the whole."""
+    outcome: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            try:
+                outcome.set_result(request())
+            except Hiccup:
+                time.sleep(_PAUSE_S)
+                outcome.set_result(request())
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            # Neither client checks the shape of what comes back.
+            outcome.set_exception(unreadable(service))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, name=f"quipu-{service}", daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise too_slow(service) from None
+
+
+def too_slow(service: str) -> Unavailable:
+    return Unavailable(f"{service} did not answer in time.")
+
+
+def unreadable(service: str) -> Unavailable:
+    return Unavailable(f"{service} sent an answer that I could not read.")
+
+
+def refusal(service: str, status: int, detail: str, credentials: str) -> Unavailable:
+    """A server's own words go only to the log: they may quote a key, or hold figures that a reply must not."""
+    if status in (401, 403):
+        return Unavailable(f"{service} refused the key. Check {credentials}.")
+    _log.warning("%s answered %s: %s", service, status, without_keys(detail))
+    if status == 429:
+        return Hiccup(f"{service} is rate-limiting, or the account is out of credit.")
+    if status >= 500 or status in (408, 409):
+        return Hiccup(f"{service} is unavailable, with a server error.")
+    return Unavailable(f"{service} refused the request. Check the model's name in `quipu config`; the log has more.")
+
+
+def without_keys(text: str) -> str:
+    for secret in filter(None, (os.environ.get(name, "").strip() for name in _SECRETS)):
+        text = text.replace(secret, "[key]")
+    return one_line(text)[:300]
+
+
+def hush(*loggers: str) -> None:
+    """At DEBUG the clients log headers and whole requests."""
+    for name in loggers:
+        logging.getLogger(name).setLevel(logging.WARNING)
+
+
+def unit_vectors(service: str, rows: Sequence[Sequence[float]], wanted: int) -> NDArray[np.float32]:
+    """Servers that ignore `dimensions` send their own size. Padding keeps cosines, and cutting nearly does."""
+    sent = np.asarray(rows, dtype=np.float32)
+    if sent.ndim != 2 or len(sent) != wanted:
+        raise unreadable(service)
+    vectors = np.zeros((wanted, DIMENSIONS), dtype=np.float32)
+    vectors[:, : sent.shape[1]] = sent[:, :DIMENSIONS]
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    if not (np.isfinite(lengths).all() and lengths.all()):
+        raise unreadable(service)
+    return np.asarray(vectors / lengths, dtype=np.float32)
