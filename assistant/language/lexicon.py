@@ -1,0 +1,96 @@
+"""The word lists in `assets/language/`, and a dictionary that tells ordinary words from names."""
+
+import gzip
+import tomllib
+import unicodedata
+from bisect import bisect_left
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from assistant.paths import bundled
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads(bundled("assets", "language", f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(name: str, file: str = "words") -> frozenset[str]:
+    """A list of single words, written with spaces between them."""
+    return frozenset(table(file)[name].split())
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, for comparing."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+@cache
+def _dictionary() -> list[str]:
+    # LemmInflect's table has 70,000 common words and no proper names. Its own loader takes 0.3 s and imports numpy.
+    path = Path(str(distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")))
+    return sorted(gzip.decompress(path.read_bytes()).decode().splitlines())
+
+
+@lru_cache(maxsize=8192)
+def _senses(word: str) -> dict[str, str]:
+    """Each part of speech that a word can be, with its base form as that."""
+    rows, senses = _dictionary(), {}
+    at = bisect_left(rows, f"{word},")
+    while at < len(rows) and rows[at].startswith(f"{word},"):
+        _, part, bases = rows[at].split(",", 2)
+        senses[part] = bases.split("/")[0]
+        at += 1
+    return senses
+
+
+def is_ordinary(word: str) -> bool:
+    if word in listed("grammar") or word in listed("informal") or _senses(word):
+        return True
+    return "-" in word and all(is_ordinary(part) for part in word.split("-"))
+
+
+def is_noun(word: str) -> bool:
+    """Whether a word can name a thing. One that no list knows probably does."""
+    if word in listed("grammar") or word in listed("informal") or word in listed("finite_verbs"):
+        return False
+    senses = _senses(word)
+    return "noun" in senses or not senses
+
+
+def is_plural(word: str) -> bool:
+    return is_noun(word) and (singular(word) != word or word in ("people", "children"))
+
+
+def is_verb(word: str) -> bool:
+    return "verb" in _senses(word)
+
+
+def is_base_verb(word: str) -> bool:
+    return _senses(word).get("verb") == word
+
+
+def is_finite_verb(word: str) -> bool:
+    """Whether a word surely carries a clause: "paid", "owes", "wants", but not "drinks"."""
+    if word in listed("finite_verbs"):
+        return True
+    senses = _senses(word)
+    return senses.get("verb", word) != word and "noun" not in senses and not word.endswith("ing")
+
+
+def singular(word: str) -> str:
+    senses = _senses(word)
+    if not senses and len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        return word[:-1]
+    return senses.get("noun", word)
+
+
+def stem(word: str) -> str:
+    """One form for "rehearsals" and "rehearsal", or "parking" and "parked"."""
+    word = singular(word)
+    return _senses(word).get("verb", word) if word.endswith(("ing", "ed")) else word
