@@ -1,7 +1,16 @@
 """How long memories last, and how many a turn recalls."""
 
-from pydantic import BaseModel
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 
 class MemorySettings(BaseModel):
-    pass
+    embedder: Literal["local", "openai", "bedrock"] = Field(
+        "local", description="What makes the vectors. After changing it, run `quipu memory reindex`."
+    )
+    working_days: int = Field(30, ge=1, le=36_500, description="Days for which the words of a turn are kept.")
+    cold_days: int = Field(180, ge=1, le=36_500, description="Days after which a memory never used is archived.")
+    recall_limit: int = Field(6, ge=1, le=50, description="The most memories that one turn recalls.")
+    recall_chars: int = Field(1_200, ge=100, description="The most characters of memory that one turn recalls.")
+    min_confidence: float = Field(0.4, ge=0, le=1, description="A less certain memory is kept, but not recalled.")

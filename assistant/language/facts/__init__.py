@@ -1,0 +1,1 @@
+"""Understanding facts, and questions about them."""

@@ -1,0 +1,1 @@
+"""The four memories: working, episodic, semantic and procedural."""

@@ -1,0 +1,248 @@
+"""Nearest-neighbour and keyword search, one owner's shelf at a time, and how each engine keeps a vector.
+
+`memories` and `memory_vectors` hold the truth. `memory_terms`, and on SQLite `memory_signs`, are derived from them.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from assistant.store.change import Vector
+from assistant.store.database import Connection, Database, marks
+
+KINDS = ("episodic", "semantic", "procedural")
+# Up to this many rows, reading every vector is about as quick as an index, and misses nothing.
+FEW_ROWS = {"sqlite": 1_000, "postgres": 4_000, "cockroach": 1_000}
+POSTINGS_READ = 1_000  # For each term, the latest. A term in more memories than this says little about any.
+
+_SHORTLIST_TIMES = 3
+_BM25_K1, _BM25_B, _USUAL_TERMS = 1.0, 0.3, 14
+_PAGE = 1_000
+_ON_SHELF = "owner = ? AND kind = ?"
+
+
+class Shelf(NamedTuple):
+    """One owner's memories of one kind. `size` is the last place taken, which erasing leaves a little high."""
+
+    owner: str
+    kind: str
+    size: int
+
+
+class Indexed(NamedTuple):
+    owner: str
+    kind: str
+    place: int
+    terms: str
+    vector: Vector
+
+
+def shelves(tx: Connection, owners: Sequence[str]) -> list[Shelf]:
+    """Those that are not empty."""
+    pairs = [(owner, kind) for owner in owners for kind in KINDS]
+    last = f"(SELECT max(place) FROM memories WHERE {_ON_SHELF})"
+    sizes = tx.rows(f"SELECT {', '.join([last] * len(pairs))}", *(value for pair in pairs for value in pair))[0]
+    return [Shelf(*pair, size) for pair, size in zip(pairs, sizes, strict=True) if size]
+
+
+def pack_vector(tx: Connection, vector: Vector) -> bytes | str:
+    """The value to bind for `memory_vectors.vector`."""
+    if tx.engine == "sqlite":
+        return vector.astype("<f4").tobytes()
+    return "[" + ",".join(map("{:.9g}".format, vector.tolist())) + "]"
+
+
+def unpack_vector(stored: bytes | str) -> Vector:
+    if isinstance(stored, bytes):
+        return np.frombuffer(stored, dtype="<f4")
+    return np.array(stored[1:-1].split(","), dtype=np.float32)
+
+
+def add_to_search(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
+    """Comes before the rows go into `memories`, which refuses one that has no vector."""
+    tx.many(
+        f"INSERT INTO memory_vectors (owner, kind, place, embedder, vector) VALUES (?, ?, ?, ?, {_vector_mark(tx)})",
+        [(*row[:3], embedder, pack_vector(tx, row.vector)) for row in rows],
+    )
+    _add_terms(tx, [row[:4] for row in rows])
+    _add_signs(tx, rows, embedder)
+
+
+def remove_from_search(tx: Connection, rows: Sequence[tuple[str, str, int, str]]) -> None:
+    """Comes after the rows, each an owner, kind, place and terms, have left `memories`."""
+    tx.many(f"DELETE FROM memory_vectors WHERE {_ON_SHELF} AND place = ?", [row[:3] for row in rows])
+    tx.many(
+        f"DELETE FROM memory_terms WHERE {_ON_SHELF} AND term = ? AND place = ?",
+        [(owner, kind, term, place) for owner, kind, place, terms in rows for term in set(terms.split())],
+    )
+    _remove_signs(tx, [row[:3] for row in rows])
+
+
+def replace_vectors(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
+    tx.many(
+        f"UPDATE memory_vectors SET embedder = ?, vector = {_vector_mark(tx)} WHERE {_ON_SHELF} AND place = ?",
+        [(embedder, pack_vector(tx, row.vector), *row[:3]) for row in rows],
+    )
+    _remove_signs(tx, [row[:3] for row in rows])
+    _add_signs(tx, rows, embedder)
+
+
+def rebuild_search(tx: Connection) -> None:
+    """Make the derived tables afresh, for every owner: after a restore, say."""
+    tx.run("DELETE FROM memory_terms")
+    if tx.engine == "sqlite":
+        tx.run("DELETE FROM memory_signs")
+        tx.run(
+            """INSERT INTO memory_signs (spot, shelf, signs)
+               SELECT owner || '/' || kind || '/' || place, owner || '/' || kind || '/' || embedder,
+                      vec_quantize_binary(vector) FROM memory_vectors"""
+        )
+    page = f"SELECT owner, kind, place, terms FROM memories WHERE {_ON_SHELF} AND place > ? AND place <= ?"
+    for owner, kind, size in tx.rows("SELECT owner, kind, max(place) FROM memories GROUP BY owner, kind"):
+        for start in range(0, size, _PAGE):
+            _add_terms(tx, tx.rows(page, owner, kind, start, start + _PAGE))
+
+
+def nearest(tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int) -> dict[int, float]:
+    """The places of the closest vectors that this embedder made, with their cosines."""
+    if shelf.size > FEW_ROWS[tx.engine]:
+        found = _nearest_by_index(tx, shelf, vector, embedder, limit)
+        # An approximate index may run short, as when other owners' rows crowd these out.
+        if len(found) == limit or tx.engine == "sqlite":
+            return found
+    return _cosines(tx.rows(*exact_query(tx, shelf, vector, embedder, limit)))
+
+
+def exact_query(
+    tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int
+) -> tuple[str, *tuple[object, ...]]:
+    # Adding nothing to the distance keeps a server from answering out of its approximate index.
+    sql = f"""SELECT place, {_distance(tx)} + 0 AS distance FROM memory_vectors
+              WHERE {_ON_SHELF} AND embedder = ? ORDER BY distance, place LIMIT {limit:d}"""
+    return sql, pack_vector(tx, vector), shelf.owner, shelf.kind, embedder
+
+
+def indexed_query(
+    tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int
+) -> tuple[str, *tuple[object, ...]]:
+    """For a server. CockroachDB keeps its index, on (owner, kind, embedder, vector), only for this bare shape."""
+    packed = pack_vector(tx, vector)
+    # Before 25.3 CockroachDB indexes only the Euclidean distance, which ranks unit vectors as the cosine does.
+    order = "vector <-> ?::VECTOR" if tx.engine == "cockroach" else _distance(tx)
+    sql = f"""SELECT place, {_distance(tx)} FROM memory_vectors
+              WHERE {_ON_SHELF} AND embedder = ? ORDER BY {order} LIMIT {limit:d}"""
+    return sql, packed, shelf.owner, shelf.kind, embedder, packed
+
+
+def cosines_at(
+    tx: Connection, shelf: Shelf, places: Collection[int], vector: Vector, embedder: str
+) -> dict[int, float]:
+    if not places:
+        return {}
+    test, values = at_places(tx, places)
+    sql = f"SELECT place, {_distance(tx)} FROM memory_vectors WHERE {_ON_SHELF} AND embedder = ? AND {test}"
+    return _cosines(tx.rows(sql, pack_vector(tx, vector), shelf.owner, shelf.kind, embedder, values))
+
+
+def at_places(tx: Connection, places: Collection[int]) -> tuple[str, str]:
+    """A test for many places and its one value, so that the statement is prepared once whatever their number."""
+    listed = ",".join(map(str, places))
+    if tx.engine == "sqlite":
+        return "place IN (SELECT value FROM json_each(?))", f"[{listed}]"
+    return "place = ANY (?::BIGINT[])", f"{{{listed}}}"
+
+
+def postings(tx: Connection, shelf: Shelf, terms: Sequence[str]) -> dict[str, list[tuple[int, int]]]:
+    """For each term, the latest places that hold it, with its weight there in thousandths."""
+    one = f"SELECT place, weight FROM memory_terms WHERE {_ON_SHELF} AND term = ? ORDER BY place DESC LIMIT {POSTINGS_READ}"
+    if tx.engine == "sqlite":
+        return {term: tx.rows(one, shelf.owner, shelf.kind, term) for term in terms}
+    found: dict[str, list[tuple[int, int]]] = {term: [] for term in terms}
+    if terms:  # In one round trip.
+        each = f"""SELECT wanted, p.place, p.weight FROM unnest(ARRAY[{marks(terms)}]::TEXT[]) AS wanted,
+                   LATERAL ({one.replace("term = ?", "term = wanted")}) AS p"""
+        for term, place, weight in tx.rows(each, *terms, shelf.owner, shelf.kind):
+            found[term].append((place, weight))
+    return found
+
+
+def scrub(database: Database) -> bool:
+    """After erasing, on SQLite: empty the write-ahead log, which still holds the old pages. False if it was in use.
+
+    The file's own freed space is zeroed as rows are deleted, by `secure_delete`.
+    """
+    if database.engine != "sqlite":
+        return True
+    with database.connection() as connection:
+        return not connection.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _nearest_by_index(tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int) -> dict[int, float]:
+    if tx.engine == "sqlite":
+        spots = tx.column(
+            "SELECT spot FROM memory_signs WHERE signs MATCH vec_quantize_binary(?) AND shelf = ? AND k = ?",
+            *(pack_vector(tx, vector), f"{shelf.owner}/{shelf.kind}/{embedder}", min(4096, limit * _SHORTLIST_TIMES)),
+        )
+        scored = cosines_at(tx, shelf, [int(spot.rpartition("/")[2]) for spot in spots], vector, embedder)
+        return dict(Counter(scored).most_common(limit))
+    if tx.engine == "cockroach":
+        return _cosines(tx.rows(*indexed_query(tx, shelf, vector, embedder, limit)))
+    prefer_hnsw(tx, limit)
+    rows = tx.rows(*indexed_query(tx, shelf, vector, embedder, limit))
+    tx.script("SET LOCAL enable_sort = DEFAULT")
+    return _cosines(rows)
+
+
+def prefer_hnsw(tx: Connection, limit: int) -> None:
+    """PostgreSQL filters by owner after the index has answered, so the scan is told to go on until it has enough."""
+    tx.script(
+        "SET LOCAL enable_sort = off; SET LOCAL hnsw.iterative_scan = relaxed_order; "
+        f"SET LOCAL hnsw.ef_search = {min(1000, max(100, limit))}"
+    )
+
+
+def _cosines(rows: Iterable[tuple[int, float]]) -> dict[int, float]:
+    return {place: 1 - distance for place, distance in rows}
+
+
+def _vector_mark(tx: Connection) -> str:
+    return "?" if tx.engine == "sqlite" else "?::VECTOR"
+
+
+def _distance(tx: Connection) -> str:
+    return "vec_distance_cosine(vector, ?)" if tx.engine == "sqlite" else "(vector <=> ?::VECTOR)"
+
+
+def _add_terms(tx: Connection, rows: Iterable[tuple[str, str, int, str]]) -> None:
+    tx.many(
+        "INSERT INTO memory_terms (owner, kind, term, place, weight) VALUES (?, ?, ?, ?, ?)",
+        [(owner, kind, term, place, weight) for owner, kind, place, terms in rows for term, weight in _weights(terms)],
+    )
+
+
+def _weights(terms: str) -> list[tuple[str, int]]:
+    counts = Counter(terms.split())
+    damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * counts.total() / _USUAL_TERMS)
+    return [(term, round(1000 * count * (_BM25_K1 + 1) / (count + damping))) for term, count in counts.items()]
+
+
+def _add_signs(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
+    if tx.engine == "sqlite":
+        tx.many(
+            "INSERT INTO memory_signs (spot, shelf, signs) VALUES (?, ?, vec_quantize_binary(?))",
+            [
+                (
+                    f"{row.owner}/{row.kind}/{row.place}",
+                    f"{row.owner}/{row.kind}/{embedder}",
+                    pack_vector(tx, row.vector),
+                )
+                for row in rows
+            ],
+        )
+
+
+def _remove_signs(tx: Connection, spots: Iterable[tuple[str, str, int]]) -> None:
+    if tx.engine == "sqlite":
+        tx.many("DELETE FROM memory_signs WHERE spot = ?", [("/".join(map(str, spot)),) for spot in spots])
