@@ -3,13 +3,21 @@ CREATE TABLE IF NOT EXISTS invitations (
     owner UUID NOT NULL REFERENCES ledgers (id),
     id UUID NOT NULL,
     digest TEXT NOT NULL UNIQUE,
-    -- The person whom the joiner becomes, where the ledger already has them.
-    person_id UUID,
+    -- The person whom the joiner becomes.
+    person_id UUID NOT NULL,
     invited_by UUID NOT NULL REFERENCES users (id),
     expires_at TIMESTAMPTZ NOT NULL,
     PRIMARY KEY (owner, id)
 );
 CREATE INDEX IF NOT EXISTS members_by_user ON members (user_id);
+
+-- So that the ledger can still say who recorded what.
+CREATE TABLE IF NOT EXISTS former_members (
+    owner UUID NOT NULL REFERENCES ledgers (id),
+    user_id UUID NOT NULL REFERENCES users (id),
+    person_id UUID NOT NULL,
+    PRIMARY KEY (owner, user_id)
+);
 
 CREATE TABLE IF NOT EXISTS tokens (
     owner UUID NOT NULL REFERENCES users (id),
@@ -34,6 +42,8 @@ CREATE TABLE IF NOT EXISTS approvals (
     -- What approving will do, in Quipu's own words, and as JSON commands for the ledger that it was asked of.
     summary TEXT NOT NULL,
     commands TEXT NOT NULL,
+    -- JSON: the entries that the user was shown. If the commands would now post others, they are not carried out.
+    effect TEXT NOT NULL,
     ledger_id UUID NOT NULL REFERENCES ledgers (id),
     status TEXT NOT NULL CHECK (status IN ('pending', 'approved', 'edited', 'denied')),
     -- The user's own words: their edit, or why they said no.

@@ -1,5 +1,6 @@
 """The database, whatever its engine: snapshots to read from, and the one retrying transaction."""
 
+import itertools
 import logging
 import random
 import threading
@@ -47,6 +48,7 @@ class Connection(ABC):
     """Plain SQL with `?` placeholders. Ids, days and moments come back as text on every engine."""
 
     engine: Engine
+    retries = 0  # How often the open transaction has been started again.
 
     @abstractmethod
     def rows(self, sql: str, *values: object) -> list[Row]: ...
@@ -108,6 +110,12 @@ class Connection(ABC):
         """Whether the driver raised it, in which case the whole transaction is lost."""
 
 
+class _SnapshotLost(Unavailable):
+    def __init__(self, reason: str, error: Exception) -> None:
+        super().__init__(reason)
+        self.error = error
+
+
 class Database(ABC):
     """Usable from any thread: each transaction has a connection to itself."""
 
@@ -132,6 +140,10 @@ class Database(ABC):
     @abstractmethod
     def has_table(self, tx: Connection, name: str) -> bool: ...
 
+    def _may_have_committed(self, error: Exception) -> bool:
+        """Whether a COMMIT that failed like this could have gone through."""
+        return False
+
     @contextmanager
     def migrating(self) -> Iterator[None]:
         """Keeps other processes from migrating at the same time."""
@@ -150,18 +162,47 @@ class Database(ABC):
             connection = self._retrying(lambda: self._begun(writing=False))
             try:
                 yield connection
+            except Exception as error:
+                if reason := self._explain(error):
+                    raise _SnapshotLost(reason, error) from error
+                raise
             finally:
                 self._give_back(connection)
 
     def write(self, work: Callable[[Connection], T]) -> T:
         """Run `work` in a serializable transaction, again from the start if it must, so it has no outside effects."""
+        retries, in_doubt = itertools.count(), False
 
         def attempt() -> T:
+            nonlocal in_doubt
+            so_far = next(retries)
             with self._borrowed() as connection:
+                connection.retries = so_far
                 connection.begin(writing=True)
                 result = work(connection)
-                connection.script("COMMIT")
+                try:
+                    connection.script("COMMIT")
+                except Exception as error:
+                    in_doubt |= self._may_have_committed(error)
+                    raise
                 return result
+
+        try:
+            with self._explained():
+                return self._retrying(attempt)
+        except Unavailable as error:
+            if in_doubt:
+                raise Unavailable(f"{error} That last change may have been saved: look before repeating it.") from error
+            raise
+
+    def rereading(self, work: Callable[[], T]) -> T:
+        """Run `work`, which only reads, again if a failover takes its snapshot away."""
+
+        def attempt() -> T:
+            try:
+                return work()
+            except _SnapshotLost as lost:
+                raise lost.error from None
 
         with self._explained():
             return self._retrying(attempt)
@@ -173,15 +214,16 @@ class Database(ABC):
             connection.close()
 
     def _retrying(self, attempt: Callable[[], T]) -> T:
-        started, pause_s = time.monotonic(), 0.004
+        first_failed, pause_s = None, 0.004
         while True:
             try:
                 return attempt()
             except Exception as error:
-                waited_s = time.monotonic() - started
+                first_failed = first_failed or time.monotonic()
+                waited_s = time.monotonic() - first_failed
                 if waited_s > _PATIENCE_S or not self._worth_retrying(error, waited_s):
                     raise
-                _log.info("retrying a transaction after %s", type(error).__name__)
+                _log.info("retrying a transaction", extra={"cause": type(error).__name__})
             self.retries += 1
             time.sleep(random.uniform(0, pause_s))
             pause_s = min(2 * pause_s, 0.5)

@@ -3,11 +3,16 @@
 Step N is `N_name.sql`, which every engine runs, then `N_name.<engine>.sql`. Either may be absent.
 """
 
+import re
 from pathlib import Path
 
 from assistant.errors import Unavailable
 from assistant.paths import bundled
 from assistant.store.database import Connection, Database, Engine
+
+_STEPS_DONE = "CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)"
+# Up to a semicolon that is not in quotes or in a function's body.
+_STATEMENT = re.compile(r"(?:\$\$.*?\$\$|'[^']*'|[^;])+", re.DOTALL)
 
 
 def steps(engine: Engine) -> dict[int, list[Path]]:
@@ -20,26 +25,52 @@ def steps(engine: Engine) -> dict[int, list[Path]]:
 
 
 def migrate(database: Database) -> None:
-    known = steps(database.engine)
-
-    def missing(tx: Connection) -> list[int]:
-        done = tx.column("SELECT number FROM migrations") if database.has_table(tx, "migrations") else []
-        if done and max(done) > max(known):
-            raise Unavailable(
-                f"This database is from a newer Quipu (format {max(done)}; this one reads up to {max(known)}). "
-                "Upgrade Quipu to open it. Nothing was changed."
-            )
-        return [number for number in known if number not in done]
+    def behind() -> bool:
+        with database.read() as tx:
+            return bool(_missing(database, tx))
 
     def apply(tx: Connection) -> None:
-        for number in missing(tx):
-            tx.script("CREATE TABLE IF NOT EXISTS migrations (number INTEGER PRIMARY KEY)")
-            for path in known[number]:
+        for number, files in _missing(database, tx).items():
+            tx.script(_STEPS_DONE)
+            for path in files:
                 tx.script(path.read_text(encoding="utf-8"))
             tx.run("INSERT INTO migrations (number) VALUES (?)", number)
 
-    with database.read() as tx:
-        behind = missing(tx)
-    if behind:
+    if not database.rereading(behind):
+        return
+    if database.engine == "cockroach":
+        migrate_stepwise(database)
+    else:
         with database.migrating():
             database.write(apply)
+
+
+def migrate_stepwise(database: Database) -> None:
+    """For CockroachDB, where each schema change commits by itself. A run that is cut short is finished by the next."""
+    from assistant.store.cockroach import migration_lease, run_once
+
+    with migration_lease(database) as renew:
+        run_once(database, _STEPS_DONE)
+        with database.read() as tx:
+            missing = _missing(database, tx)
+        for number, files in missing.items():
+            for statement in (statement for path in files for statement in statements(path)):
+                renew()
+                run_once(database, statement)
+            run_once(database, f"INSERT INTO migrations (number) VALUES ({number:d}) ON CONFLICT DO NOTHING")
+
+
+def statements(path: Path) -> list[str]:
+    text = re.sub(r"(?m)^\s*--.*$", "", path.read_text(encoding="utf-8"))
+    return [statement for found in _STATEMENT.findall(text) if (statement := found.strip())]
+
+
+def _missing(database: Database, tx: Connection) -> dict[int, list[Path]]:
+    known = steps(tx.engine)
+    done = tx.column("SELECT number FROM migrations") if database.has_table(tx, "migrations") else []
+    if done and max(done) > max(known):
+        raise Unavailable(
+            f"This database is from a newer Quipu (format {max(done)}; this one reads up to {max(known)}). "
+            "Upgrade Quipu to open it. Nothing was changed."
+        )
+    return {number: files for number, files in known.items() if number not in done}

@@ -10,7 +10,7 @@ def open_database(settings: Settings) -> Database:
     if settings.database_url:
         from assistant.store.postgres import PostgresDatabase
 
-        database = PostgresDatabase(settings.database_url)
+        database = PostgresDatabase(settings.database_url, settings.reconnect_seconds)
     else:
         from assistant.store.sqlite import SqliteDatabase
 

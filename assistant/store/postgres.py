@@ -1,5 +1,6 @@
-"""The server engine: PostgreSQL with pgvector, through psycopg, at SERIALIZABLE."""
+"""The server engines, PostgreSQL with pgvector and CockroachDB, through psycopg, at SERIALIZABLE."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -9,16 +10,32 @@ from typing import Any
 import psycopg
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
-from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.types.string import TextLoader
 
-from assistant.errors import BadInput
+from assistant.store.address import connection_options
 from assistant.store.database import Connection, Database, Engine, Row, stamp
 
-_RETRY_CODES = {"40001", "40P01", "40003"}
+_OUTCOME_UNKNOWN = "40003"
+# A serialization failure, a deadlock, a lock held too long.
+_CONTENTION = ("40001", "40P01", "55P03", _OUTCOME_UNKNOWN)
+# A broken connection, a server that is stopping or starting, a primary that has become a standby.
+_SERVER_GONE = ("08", "57P", "25P03", "25006")
+_REFUSALS = (
+    psycopg.OperationalError,
+    psycopg.NotSupportedError,
+    psycopg.errors.InsufficientPrivilege,
+    psycopg.errors.DataCorrupted,
+)
+_REMEDIES = {
+    "certificate verify failed": "If the server has its own authority, add ?sslrootcert=FILE to the URL.",
+    "does not support SSL": "On a network that you trust, add ?sslmode=disable to the URL.",
+    'extension "vector"': "Have the server's administrator install pgvector and run CREATE EXTENSION vector.",
+}
 _MIGRATION_LOCK = 0x71756970  # "quip"
-_RECONNECT_S = 10
+# A writer holds its household's counter, so a laptop that falls asleep in a transaction must lose it.
+_BEGIN_WRITING = """BEGIN ISOLATION LEVEL SERIALIZABLE;
+    SET LOCAL idle_in_transaction_session_timeout = '45s'; SET LOCAL lock_timeout = '10s'"""
 
 
 class _MomentLoader(Loader):
@@ -40,15 +57,31 @@ def _translated(sql: str) -> bytes:
 
 
 class PostgresConnection(Connection):
-    engine: Engine = "postgres"
-
     def __init__(self, options: dict[str, Any]) -> None:
-        self._raw = psycopg.connect(autocommit=True, client_encoding="utf8", **options)
+        self._raw = psycopg.connect(autocommit=True, **options)
+        self._writing = True
+        self.engine = "cockroach" if self._raw.info.parameter_status("crdb_version") else "postgres"
         for name in ("uuid", "date"):
             self._raw.adapters.register_loader(name, TextLoader)
         self._raw.adapters.register_loader("timestamptz", _MomentLoader)
         self._raw.adapters.register_loader("numeric", _NumberLoader)
         self.script("SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'")
+
+    @property
+    def place(self) -> str:
+        """Of the URL's hosts, the one that answered."""
+        info = self._raw.info
+        return f"{info.host}:{info.port}/{info.dbname}"
+
+    @property
+    def version(self) -> str:
+        told = self._raw.info.parameter_status("crdb_version") or self._raw.info.parameter_status("server_version")
+        found = re.search(r"\d+(\.\d+)*", told or "")
+        return found[0] if found else "unknown"
+
+    @property
+    def encrypted(self) -> bool:
+        return self._raw.pgconn.ssl_in_use
 
     def rows(self, sql: str, *values: object) -> list[Row]:
         return self._raw.execute(_translated(sql), values).fetchall()
@@ -63,12 +96,15 @@ class PostgresConnection(Connection):
         self._raw.execute(sql.encode(), prepare=False)
 
     def begin(self, *, writing: bool) -> None:
-        self.script(f"BEGIN ISOLATION LEVEL {'SERIALIZABLE' if writing else 'REPEATABLE READ READ ONLY'}")
+        self._writing = writing
+        self.script(_BEGIN_WRITING if writing else "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
     def abandon(self) -> None:
         with suppress(psycopg.Error):
             if self._raw.info.transaction_status != TransactionStatus.IDLE:
-                self.script("ROLLBACK")
+                # The driver drops its prepared statements at a ROLLBACK, which a reader has no need of.
+                self.script("ROLLBACK" if self._writing else "COMMIT")
+        self._writing = True
 
     def close(self) -> None:
         self._raw.close()
@@ -82,15 +118,12 @@ class PostgresConnection(Connection):
 
 
 class PostgresDatabase(Database):
-    engine: Engine = "postgres"
+    engine: Engine = "postgres"  # Until a server has answered and said which it is.
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, reconnect_s: float = 10) -> None:
         super().__init__()
-        try:
-            self._options: dict[str, Any] = {"connect_timeout": 5, **conninfo_to_dict(url)}
-        except psycopg.Error:
-            # The driver's message quotes the URL, password and all.
-            raise BadInput("The database URL should look like postgresql://user@host/database.") from None
+        self._options = connection_options(url)
+        self._reconnect_s = reconnect_s
         self._reached = False
 
     def has_table(self, tx: Connection, name: str) -> bool:
@@ -108,19 +141,29 @@ class PostgresDatabase(Database):
 
     def _connect(self) -> Connection:
         connection = PostgresConnection(self._options)
-        self._reached = True
+        self.engine, self._reached = connection.engine, True
         return connection
 
     def _worth_retrying(self, error: Exception, waited_s: float) -> bool:
-        if not isinstance(error, psycopg.Error):
-            return False
-        if error.sqlstate in _RETRY_CODES:
-            return True
-        return isinstance(error, psycopg.OperationalError) and self._reached and waited_s < _RECONNECT_S
+        # A server that has never answered is more likely a wrong URL than a failover, so that is said at once.
+        return _code(error) in _CONTENTION or (_server_gone(error) and self._reached and waited_s < self._reconnect_s)
+
+    def _may_have_committed(self, error: Exception) -> bool:
+        return _code(error) == _OUTCOME_UNKNOWN or _server_gone(error)
 
     def _explain(self, error: Exception) -> str | None:
-        if isinstance(
-            error, psycopg.OperationalError | psycopg.NotSupportedError | psycopg.errors.InsufficientPrivilege
-        ):
-            return f"Memory is unavailable: {' '.join(str(error).partition(chr(10))[0].split())}"
-        return None
+        if not (isinstance(error, _REFUSALS) or _server_gone(error)):
+            return None
+        reason = " ".join(str(error).partition("\n")[0].split()).removeprefix("connection failed: ").rstrip(".")
+        if password := self._options.get("password"):
+            reason = re.sub(rf"(?<!\w){re.escape(password)}(?!\w)", "***", reason)
+        remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in reason), "")
+        return f"Memory is unavailable: {reason}. {remedy}".strip()
+
+
+def _code(error: Exception) -> str:
+    return (error.sqlstate or "") if isinstance(error, psycopg.Error) else ""
+
+
+def _server_gone(error: Exception) -> bool:
+    return _code(error).startswith(_SERVER_GONE) if _code(error) else isinstance(error, psycopg.OperationalError)
