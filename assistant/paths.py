@@ -7,6 +7,9 @@ from platformdirs import user_cache_path, user_data_path
 
 from assistant.errors import Unavailable
 
+CONFIG_FILE = "config.toml"
+LOG_FILE = "quipu.log"
+
 _PACKAGE = Path(__file__).parent
 
 

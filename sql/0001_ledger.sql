@@ -1,7 +1,8 @@
 -- Every row belongs to an owner: a user (private) or a ledger (seen by its members).
 CREATE TABLE IF NOT EXISTS owners (
     id UUID PRIMARY KEY,
-    counter BIGINT NOT NULL DEFAULT 0
+    counter BIGINT NOT NULL DEFAULT 0,
+    retries BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE TABLE IF NOT EXISTS ledgers (

@@ -44,6 +44,8 @@ class Decide:
 
     approve: bool
     request_id: str | None = None
+    edit: str = ""  # The user's correction, or a whole new sentence.
+    reason: str = ""  # Why not.
 
 
 @dataclass(frozen=True)

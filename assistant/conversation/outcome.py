@@ -1,5 +1,6 @@
 """What a command's handler is given, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Literal
@@ -32,6 +33,7 @@ class Outcome:
     question: OpenQuestion | None = None  # With "done", an offer that the user may ignore.
     used: tuple[str, ...] = ()  # Ids of the memories that it wrote, or that the reply rests on.
     unrecorded: bool = False  # The words name something erased, so the turn is kept without them or its reply.
+    after_commit: Callable[[], str] | None = None  # Slow or remote work. What it returns takes the place of `reply`.
 
 
 def declined(reply: str) -> Outcome:

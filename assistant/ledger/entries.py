@@ -22,6 +22,16 @@ Kind = Literal["expense", "refund", "payment", "reversal"]
 STANDING = """e.kind <> 'reversal'
     AND NOT EXISTS (SELECT 1 FROM entries r WHERE r.owner = e.owner AND r.reverses = e.id)"""
 
+Order = Literal["newest", "oldest", "latest day", "largest", "smallest", "any"]
+_ORDERS: dict[Order, str] = {
+    "newest": "ORDER BY seq DESC",
+    "oldest": "ORDER BY seq",
+    "latest day": "ORDER BY day DESC, seq DESC",
+    "largest": "ORDER BY amount_minor DESC, seq DESC",
+    "smallest": "ORDER BY amount_minor, seq DESC",
+    "any": "",  # For look-ups by id: asked for an order, the planner would walk that index instead.
+}
+_ID_RANGE = ("00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff")
 _PAGE = 500
 
 
@@ -108,27 +118,27 @@ def select_entries(
     values: Sequence[object] = (),
     *,
     limit: int = _PAGE,
-    order: Literal["newest", "oldest", "latest day", "largest", "smallest"] = "newest",
+    order: Order = "newest",
     roster: Roster | None = None,
 ) -> list[Entry]:
     """The speaker's own and shared entries that meet `where`, which may use `e` (entries) and `w` (entry_words)."""
-    by = {
-        "newest": "seq DESC",
-        "oldest": "seq",
-        "latest day": "day DESC, seq DESC",
-        "largest": "amount_minor DESC, seq DESC",
-        "smallest": "amount_minor, seq DESC",
-    }[order]
+    by = _ORDERS[order]
     # One branch for each owner, so that each walks its index in order and stops at the limit.
     branch = f"""SELECT * FROM (
         SELECT e.id, e.owner, e.seq, e.kind, e.sign, e.day, e.currency, e.category, e.group_id, e.original_currency,
                e.original_minor, e.reverses, e.first_version, e.refund_of, e.origin, e.turn_id, e.undoes_turn,
                e.recorded_by, e.said_at, w.description, w.command, e.amount_minor
         FROM entries e LEFT JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id
-        WHERE e.owner = ? AND ({where}) ORDER BY {by} LIMIT {limit:d})"""
+        WHERE e.owner = ? AND ({where}) {by} LIMIT {limit:d})"""
     own, shared = view.speaker.owners
-    rows = view.tx.rows(f"{branch} a UNION ALL {branch} b ORDER BY {by} LIMIT {limit:d}", own, *values, shared, *values)
+    rows = view.tx.rows(f"{branch} a UNION ALL {branch} b {by} LIMIT {limit:d}", own, *values, shared, *values)
     return _with_postings(view, rows, roster or Roster(view)) if rows else []
+
+
+def count_entries(view: View, where: str = STANDING, values: Sequence[object] = ()) -> int:
+    counting = f"""SELECT COUNT(*) FROM entries e LEFT JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id
+        WHERE e.owner IN (?, ?) AND ({where})"""
+    return int(view.tx.value(counting, *view.speaker.owners, *values))
 
 
 def walk_entries(
@@ -154,7 +164,7 @@ def entries_by_id(view: View, ids: Sequence[str], *, standing: bool = False) -> 
     for start in range(0, len(ids), _PAGE):
         page = ids[start : start + _PAGE]
         where = f"e.id IN ({marks(page)})" + (f" AND {STANDING}" if standing else "")
-        found |= {entry.id: entry for entry in select_entries(view, where, page, order="largest")}
+        found |= {entry.id: entry for entry in select_entries(view, where, page, order="any")}
     return [found[each] for each in ids if each in found]
 
 
@@ -167,17 +177,14 @@ def entry_by_id(view: View, entry_id: str) -> Entry:
 def full_entry_id(view: View, start: str) -> str:
     """The one id that begins like this, since listings show only the first characters."""
     low, high = (f"{start.lower()}{padding[len(start) :]}" for padding in _ID_RANGE)
-    found = select_entries(view, "e.id BETWEEN ? AND ?", (low, high), limit=2, order="largest") if is_id(low) else []
+    found = select_entries(view, "e.id BETWEEN ? AND ?", (low, high), limit=2, order="any") if is_id(low) else []
     if len(found) != 1:
         raise NotFound(f"{'Several entries have' if found else 'No entry has'} an id that starts with {start[:40]!r}.")
     return found[0].id
 
 
-_ID_RANGE = ("00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff")
-
-
 def _with_postings(view: View, rows: list[Row], roster: Roster) -> list[Entry]:
-    sides: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    sides: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
     for owner in view.speaker.owners:
         if ids := [row[0] for row in rows if row[1] == owner]:
             for entry_id, side, person_id, amount in view.tx.rows(
@@ -185,10 +192,10 @@ def _with_postings(view: View, rows: list[Row], roster: Roster) -> list[Entry]:
                     WHERE owner = ? AND entry_id IN ({marks(ids)}) ORDER BY entry_id, line""",
                 *(owner, *ids),
             ):
-                parts, name = sides[entry_id, side], roster.name_of(person_id)
+                parts, name = sides[entry_id, owner, side], roster.name_of(person_id)
                 parts[name] = parts.get(name, 0) + abs(amount)
     groups = group_names(view) if any(row[8] for row in rows) else {}
-    return [_entry(row, sides[row[0], "paid"], sides[row[0], "share"], groups) for row in rows]
+    return [_entry(row, sides[row[0], row[1], "paid"], sides[row[0], row[1], "share"], groups) for row in rows]
 
 
 def _entry(row: Row, paid: dict[str, int], shares: dict[str, int], groups: dict[str, str]) -> Entry:

@@ -5,7 +5,7 @@ from datetime import date
 from assistant.commands.context import KnownGroup, Membership
 from assistant.commands.household import SetGroup
 from assistant.commands.money import ME
-from assistant.errors import NotFound
+from assistant.errors import BadInput, NotFound
 from assistant.ledger.money import currency_code
 from assistant.ledger.people import Roster, checked_name
 from assistant.store.change import Change, View
@@ -29,6 +29,17 @@ def group_id(view: View, name: str) -> str:
     if found := find_group(view, name):
         return found
     raise NotFound(f"There is no group or trip called {name}.")
+
+
+def open_group(view: View, name: str | None) -> str | None:
+    """The group's own spelling of its name, unless it is closed to new bills."""
+    if not name:
+        return None
+    found = "SELECT name, closed_on FROM ledger_groups WHERE owner = ? AND name_key = ?"
+    spelled, closed_on = view.tx.row(found, view.speaker.ledger, fold(name)) or (checked_name(name), None)
+    if closed_on:
+        raise BadInput(f"{spelled} is closed. Switch to it again to reopen it.")
+    return str(spelled)
 
 
 def ensure_group(change: Change, name: str) -> str:

@@ -9,11 +9,11 @@ from pydantic import ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from assistant.errors import BadInput
-from assistant.paths import default_home, private_file
+from assistant.paths import CONFIG_FILE, default_home, private_file
 from assistant.settings.app import AppSettings
 from assistant.settings.cloud import CloudSettings
 from assistant.settings.exchange import ExchangeSettings
-from assistant.settings.general import CONFIG_FILE, GeneralSettings
+from assistant.settings.general import GeneralSettings
 from assistant.settings.memory import MemorySettings
 from assistant.settings.servers import ServerSettings
 from assistant.settings.voice import VoiceSettings

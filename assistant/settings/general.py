@@ -10,9 +10,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from assistant.errors import BadInput
 from assistant.ledger.money import currency_code
-from assistant.paths import default_home
-
-CONFIG_FILE = "config.toml"
+from assistant.paths import CONFIG_FILE, LOG_FILE, default_home
 
 
 def _system_locale() -> str:
@@ -76,4 +74,4 @@ class GeneralSettings(BaseModel):
 
     @property
     def log_file(self) -> Path:
-        return self.home / "quipu.log"
+        return self.home / LOG_FILE

@@ -64,6 +64,10 @@ class View:
     def today(self) -> date:
         return self.at.date()
 
+    def version(self) -> int:
+        """It moves whenever anything that this speaker can see is committed."""
+        return sum(self.tx.column("SELECT counter FROM owners WHERE id IN (?, ?)", *self.speaker.owners))
+
 
 @dataclass
 class Change(View):
@@ -112,6 +116,8 @@ class Change(View):
         )
         owners = {self.speaker.id} | {event[0] for event in self._events}
         self.tx.many("UPDATE owners SET counter = ? WHERE id = ?", [(self.last_seq, owner) for owner in sorted(owners)])
+        if self.tx.retries:
+            self.tx.run("UPDATE owners SET retries = retries + ? WHERE id = ?", self.tx.retries, self.speaker.id)
 
     def _landed(self, tx: Connection) -> bool:
         if not self._events:

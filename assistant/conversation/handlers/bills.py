@@ -1,0 +1,137 @@
+"""Recurring bills: setting them up, stopping them, and posting them when they are due."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from assistant.commands.context import CHOICE, Context, OpenQuestion
+from assistant.commands.household import Repeat, StopRepeating
+from assistant.commands.money import ME, Expense
+from assistant.commands.rules import SplitLike
+from assistant.conversation.guards import paid_by_hand
+from assistant.conversation.outcome import Outcome, Turn, asked, carry_out, declined
+from assistant.conversation.remembering import remember_entries
+from assistant.conversation.wording import a_few, day_name, people, read_back, rhythm
+from assistant.language.parser import complete
+from assistant.language.rules import applies
+from assistant.ledger.bills import work_out
+from assistant.ledger.entries import Entry
+from assistant.ledger.money import show
+from assistant.ledger.people import Roster
+from assistant.ledger.posting import post
+from assistant.ledger.recording import draft_expense
+from assistant.ledger.recurring import RecurringBill, recurring_bills, schedule, stop, take_due_dates
+from assistant.store.change import View
+from assistant.text import listed, sentence, stems
+
+
+@carry_out.register
+def _repeat(command: Repeat, turn: Turn) -> Outcome:
+    change = turn.change
+    # Fixed now, so that a later change of home currency does not change the bill.
+    expense = replace(command.expense, currency=command.expense.currency or turn.context.currency, day=None)
+    worked, roster = work_out(expense, turn.context.currency), Roster(change)
+    for name in (*worked.paid, *worked.shares):
+        roster.ensure(change, name)
+    older = [b for b in recurring_bills(change) if stems(b.repeat.expense.description) == stems(expense.description)]
+    for bill in older:
+        stop(change, bill)
+    said = _in_words(change, schedule(change, replace(command, expense=expense)))
+    due = catch_up(turn)
+    reply = " ".join(filter(None, [said, "That replaces the earlier one." if older else "", due.reply]))
+    return replace(due, reply=reply, used=expense.shaped_by)
+
+
+@carry_out.register
+def _stop(command: StopRepeating, turn: Turn) -> Outcome:
+    bills, wanted = recurring_bills(turn.change), set(stems(command.subject))
+    meant = [bill for bill in bills if wanted and wanted == set(stems(_name(bill)))]
+    meant = meant or [bill for bill in bills if (wanted or not command.category) and wanted <= set(stems(_name(bill)))]
+    meant = meant or [bill for bill in bills if command.category and bill.repeat.expense.category == command.category]
+    if not meant:
+        return declined(f"I have no recurring bill{f' for {command.subject}' if command.subject else ''}.")
+    if len(meant) > 1:
+        names = [_name(bill) for bill in meant]
+        choices = tuple(StopRepeating(name) for name in names)
+        return asked(
+            OpenQuestion(f"Which one: {listed(names, 'or')}?", CHOICE, turn.words, choices, {"options": names})
+        )
+    stop(turn.change, meant[0])
+    return Outcome(f"Stopped. I won't post {_name(meant[0])} again.")
+
+
+def anything_due(view: View) -> bool:
+    return bool(recurring_bills(view, due_by=view.today))
+
+
+def bills_in_words(view: View) -> str:
+    return " ".join(_in_words(view, bill) for bill in recurring_bills(view)) or "There are no recurring bills."
+
+
+def catch_up(turn: Turn) -> Outcome:
+    """Post every due date that has come, and say so."""
+    entries: list[Entry] = []
+    said: list[str] = []
+    for bill in recurring_bills(turn.change, due_by=turn.change.today):
+        days = take_due_dates(turn.change, bill)
+        posted = list(_post_due(turn, bill, days))
+        said += _announced(turn.change.today, bill, days, posted)
+        entries += posted
+    if entries:
+        remember_entries(turn.change, entries)
+    return Outcome(" ".join(said), entries=entries)
+
+
+def _post_due(turn: Turn, bill: RecurringBill, days: list[date]) -> Iterator[Entry]:
+    for day in days:
+        expense = _as_shared_now(replace(bill.repeat.expense, day=day), turn.context)
+        if bill.repeat.unit in ("month", "year") and paid_by_hand(turn.change, expense, day):
+            continue
+        yield from post(turn.change, [replace(draft_expense(turn.change, expense), origin=bill.origin(day))])
+
+
+def _as_shared_now(expense: Expense, context: Context) -> Expense:
+    """A bill whose sharers came from a rule, or that named none, follows the rule that holds when it is due."""
+    if expense.group and any(group.closed and group.name == expense.group for group in context.groups):
+        expense = replace(expense, group=None)
+    named_nobody = all(share.person == ME for share in expense.shares)
+    rules = [
+        k
+        for k in context.rules
+        if isinstance(k.rule.action, SplitLike) and applies(k.rule, expense, expense.day or context.today)
+    ]
+    if not (expense.shaped_by or named_nobody) or all(known.id in expense.shaped_by for known in rules):
+        return expense
+    unshared = replace(expense, shares=(), shaped_by=())
+    match complete((unshared,), replace(context, current_group=None, question=None), expense.description):
+        case (Expense() as shared,):
+            return shared
+        case _:
+            return expense
+
+
+def _announced(today: date, bill: RecurringBill, days: list[date], posted: list[Entry]) -> Iterator[str]:
+    if len(posted) == 1:
+        yield f"Recurring bill posted: {read_back(posted[0], today)}"
+    elif posted:
+        dates = a_few([day_name(entry.day, today) for entry in posted])
+        yield f"Recurring bill posted {len(posted)} times, for {dates}. Each time: {read_back(posted[-1], posted[-1].day)}"
+    if skipped := sorted(set(days) - {entry.day for entry in posted}):
+        dates = a_few([day_name(day, today) for day in skipped])
+        yield f"You had already recorded {_name(bill)} for {dates}, so I did not post it again."
+
+
+def _name(bill: RecurringBill) -> str:
+    return bill.repeat.expense.description or "the bill"
+
+
+def _in_words(view: View, bill: RecurringBill) -> str:
+    worked = work_out(bill.repeat.expense, view.settings.currency)
+    until = f" until {day_name(bill.repeat.until, view.today)}" if bill.repeat.until else ""
+    sharers = (
+        f", for {people(worked.shares)}" if worked.shares.keys() != worked.paid.keys() or len(worked.paid) > 1 else ""
+    )
+    cost = f"{show(worked.total_minor, worked.currency)} {rhythm(bill.repeat)}{until}"
+    return sentence(
+        f"{_name(bill)}, {cost}, paid by {people(worked.paid)}{sharers}, next due {day_name(bill.next_due, view.today)}"
+    )

@@ -1,0 +1,85 @@
+"""People, groups and trips."""
+
+from assistant.commands.context import KnownGroup
+from assistant.commands.household import AddPerson, LeaveGroup, Merge, Nickname, Rename, SetGroup
+from assistant.commands.money import ME
+from assistant.commands.reports import Search, ShowList
+from assistant.conversation.handlers.bills import bills_in_words
+from assistant.conversation.noticing import new_insights
+from assistant.conversation.outcome import Outcome, Turn, carry_out
+from assistant.conversation.standing import overall
+from assistant.conversation.wording import amounts, owing, people
+from assistant.ledger.groups import leave_group, set_group
+from assistant.ledger.merging import merge_people
+from assistant.ledger.people import Roster
+from assistant.ledger.reports import plans, spending
+from assistant.text import listed, sentence
+
+
+@carry_out.register
+def _add_person(command: AddPerson, turn: Turn) -> Outcome:
+    roster = Roster(turn.change)
+    return Outcome(f"Added {roster.name_of(roster.ensure(turn.change, command.person))}.")
+
+
+@carry_out.register
+def _nickname(command: Nickname, turn: Turn) -> Outcome:
+    roster = Roster(turn.change)
+    roster.nickname(turn.change, command.person, command.nickname)
+    return Outcome(sentence(f"{command.nickname} means {people([roster.usual_name(command.person)])} from now on"))
+
+
+@carry_out.register
+def _rename(command: Rename, turn: Turn) -> Outcome:
+    Roster(turn.change).rename(turn.change, command.person, command.name)
+    return Outcome(f"Hello, {command.name}." if command.person == ME else f"{command.person} is now {command.name}.")
+
+
+@carry_out.register
+def _merge(command: Merge, turn: Turn) -> Outcome:
+    merge_people(turn.change, command.person, command.into)
+    return Outcome(
+        f"{sentence(people([command.person, command.into]) + ' are now one person')} {overall(turn.change, command.into)}"
+    )
+
+
+@carry_out.register
+def _set_group(command: SetGroup, turn: Turn) -> Outcome:
+    group = set_group(turn.change, command)
+    day = max(command.day or turn.change.today, turn.change.today)
+    said = f"{'Now on ' if command.switch else ''}{group.name}: {people(group.members_on(day)) or 'nobody yet'}"
+    return Outcome(sentence(said + (f", in {group.currency}" if group.currency else "")))
+
+
+@carry_out.register
+def _leave_group(command: LeaveGroup, turn: Turn) -> Outcome:
+    group = leave_group(turn.change, command.name, close=command.close)
+    if not command.close:
+        return Outcome(f"No longer on {group.name}.")
+    totals = {row.currency: row.share_minor for row in spending(turn.change, Search(group=group.name), None)}
+    said = [sentence(f"{group.name} is closed" + (f", at {amounts(totals)} in all" if totals else ""))]
+    for currency, plan in plans(turn.change, group.name).items():
+        transfers = {(each.sender, each.receiver): each.amount_minor for each in plan.transfers}
+        said.append(f"To settle it, {owing(transfers, currency, ('pay', 'pays'))}.")
+    return Outcome(" ".join(said))
+
+
+@carry_out.register
+def _list(command: ShowList, turn: Turn) -> Outcome:
+    match command.of:
+        case "people":
+            names = [p.name + (f" ({listed(p.nicknames, 'or')})" if p.nicknames else "") for p in turn.context.people]
+            return Outcome(f"I know {listed(names)}." if names else "I don't know anyone yet.")
+        case "groups":
+            return Outcome(
+                " ".join(_group(turn, group) for group in turn.context.groups) or "There are no groups or trips."
+            )
+        case "bills":
+            return Outcome(bills_in_words(turn.change))
+        case "insights":
+            return Outcome(" ".join(new_insights(turn.change)) or "Nothing new stands out.")
+
+
+def _group(turn: Turn, group: KnownGroup) -> str:
+    state = " (closed)" if group.closed else " (current)" if group == turn.context.current_group else ""
+    return sentence(f"{group.name}{state}: {people(group.members_on(turn.change.today)) or 'nobody'}")

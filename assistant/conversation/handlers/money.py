@@ -1,0 +1,107 @@
+"""Expenses, payments, refunds and corrections."""
+
+from dataclasses import replace
+
+from assistant.commands.money import Edit, Expense, Payment, Refund, SettleUp, Undo
+from assistant.commands.rules import CountsAs
+from assistant.conversation.noticing import with_remark
+from assistant.conversation.outcome import Outcome, Turn, carry_out
+from assistant.conversation.remembering import remember_entries
+from assistant.conversation.standing import between
+from assistant.conversation.wording import agreeing, read_back, summary, who
+from assistant.ledger.corrections import Correction, edit, remove, standing_entry, undo_last
+from assistant.ledger.debts import debts, direct_debts
+from assistant.ledger.entries import Draft, Entry
+from assistant.ledger.posting import post
+from assistant.ledger.recording import draft_expense, draft_payments, draft_refund
+from assistant.text import listed, sentence
+
+_MOST_READ_BACK = 5
+
+
+@carry_out.register
+def _expense(command: Expense, turn: Turn) -> Outcome:
+    outcome = _posted(turn, [draft_expense(turn.change, command)])
+    reply = " ".join(filter(None, [outcome.reply, _by_rule(turn, command), _in_all(turn, outcome.entries[0])]))
+    return with_remark(turn, replace(outcome, reply=reply, used=command.shaped_by))
+
+
+@carry_out.register
+def _payment(command: Payment, turn: Turn) -> Outcome:
+    outcome = _posted(turn, draft_payments(turn.change, command))
+    standing = between(turn.change, command.sender, command.receiver, now=bool(outcome.entries))
+    if outcome.entries:
+        return replace(outcome, reply=f"{outcome.reply} {standing}", used=command.shaped_by)
+    nothing = f"{agreeing(command.sender, 'owe', 'owes')} {who(command.receiver)} nothing"
+    return Outcome(f"{sentence(nothing + (f' in {command.currency}' if command.currency else ''))} {standing}")
+
+
+@carry_out.register
+def _settle_up(command: SettleUp, turn: Turn) -> Outcome:
+    group = turn.context.current_group
+    payment = Payment(
+        command.person, command.other, currency=command.currency, day=command.day, description="settling up"
+    )
+    payment = replace(payment, group=group.name if group else None)
+    back = replace(payment, sender=command.other, receiver=command.person)
+    outcome = _posted(turn, draft_payments(turn.change, payment) + draft_payments(turn.change, back))
+    standing = between(turn.change, command.person, command.other, now=bool(outcome.entries))
+    return replace(outcome, reply=f"{outcome.reply or 'Nothing is owed.'} {standing}")
+
+
+@carry_out.register
+def _refund(command: Refund, turn: Turn) -> Outcome:
+    return _posted(turn, [draft_refund(turn.change, command, standing_entry(turn.change, command.entry_id))])
+
+
+@carry_out.register
+def _undo(command: Undo, turn: Turn) -> Outcome:
+    change = turn.change
+    correction = remove(change, command.entry_id) if command.entry_id else undo_last(change)
+    if not correction.posted:
+        return Outcome("There is nothing to undo.")
+    if len(correction.removed) > _MOST_READ_BACK:
+        return _corrected(
+            turn, correction, f"Removed all {len(correction.removed):,} entries that were recorded together."
+        )
+    restored = {entry.line for entry in correction.added}
+    said = [sentence(f"Removed: {summary(e, change.today)}") for e in correction.removed if e.line not in restored]
+    said += [f"Restored: {read_back(entry, change.today)}" for entry in correction.added]
+    return _corrected(turn, correction, " ".join(said))
+
+
+@carry_out.register
+def _edit(command: Edit, turn: Turn) -> Outcome:
+    correction = edit(turn.change, command.entry_id, command.replacement)
+    said = " ".join(read_back(entry, turn.change.today) for entry in correction.added)
+    return _corrected(turn, correction, f"Corrected. {said}")
+
+
+def _posted(turn: Turn, drafts: list[Draft]) -> Outcome:
+    entries = post(turn.change, drafts)
+    remember_entries(turn.change, entries)
+    return Outcome(" ".join(read_back(entry, turn.change.today) for entry in entries), entries=entries)
+
+
+def _corrected(turn: Turn, correction: Correction, reply: str) -> Outcome:
+    remember_entries(turn.change, correction.posted)
+    return Outcome(reply, entries=correction.posted)
+
+
+def _by_rule(turn: Turn, expense: Expense) -> str:
+    rules = [known.rule for known in turn.context.rules if known.id in expense.shaped_by]
+    subjects = dict.fromkeys(r.subject or r.category or "" for r in rules if not isinstance(r.action, CountsAs))
+    if not subjects:
+        return ""
+    about = listed(filter(None, subjects))
+    return f"That follows your rule{'s' if len(subjects) > 1 else ''}{f' for {about}' if about else ''}."
+
+
+def _in_all(turn: Turn, entry: Entry) -> str:
+    """Between just two people, the running total is worth hearing too."""
+    moves = direct_debts(entry.paid, entry.shares, entry.sign)
+    if len(moves) != 1:
+        return ""
+    [(pair, amount)] = moves.items()
+    standing = [(d.debtor, d.creditor, d.amount_minor) for d in debts(turn.change) if d.currency == entry.currency]
+    return "" if (*pair, amount) in standing else between(turn.change, *pair, now=True, currency=entry.currency)

@@ -1,0 +1,75 @@
+"""A turn before its transaction, and after."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from assistant.commands import Command
+from assistant.commands.context import Context
+from assistant.ledger.debts import Balances, balances_json
+from assistant.ledger.entries import Entry, entries_by_id
+from assistant.memory.recall import recalled_by_id
+from assistant.memory.records import Recalled
+from assistant.memory.working import StoredTurn, injected
+from assistant.store.change import Vectors, View
+from assistant.store.speakers import Speaker
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Words that have been understood. Nothing has been written, so it can simply be dropped."""
+
+    words: str
+    speaker: Speaker
+    at: datetime
+    channel: str
+    context: Context
+    recalled: tuple[Recalled, ...]
+    vectors: Vectors
+    version: int  # The database's, when `context` was read.
+    timings_ms: dict[str, float] = field(default_factory=dict)
+    commands: tuple[Command, ...] = ()
+    parsed: tuple[Command, ...] = ()  # The local parser's reading, whatever `commands` has since been replaced with.
+
+
+@dataclass(frozen=True)
+class TurnResult:
+    id: str | None  # None for input that was refused before it became a turn.
+    heard: str
+    reply: str
+    status: str
+    entries: list[Entry] = field(default_factory=list)
+    recalled: list[Recalled] = field(default_factory=list)
+    balances: Balances = field(default_factory=dict)
+    timings_ms: dict[str, float] = field(default_factory=dict)
+    expects_answer: bool = False  # A question is open, or an offer that came with a finished turn.
+    used: tuple[str, ...] = ()  # Ids of the memories that it wrote, or that its reply rests on.
+    at: datetime | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "heard": self.heard,
+            "reply": self.reply,
+            "status": self.status,
+            "entries": [entry.to_json() for entry in self.entries],
+            "recalled": [
+                {"id": m.id, "kind": m.kind, "text": m.text, "score": round(m.score, 4)} for m in self.recalled
+            ],
+            "balances": balances_json(self.balances),
+            "timings_ms": {stage: round(ms, 2) for stage, ms in {"total": 0.0, **self.timings_ms}.items()},
+        }
+
+
+def as_result(view: View, turn: StoredTurn) -> TurnResult:
+    """A turn from working memory, as it was returned, less any memories that have since been erased."""
+    scores, used = injected(view, turn.id)
+    return TurnResult(
+        *(turn.id, turn.words, turn.reply, turn.status),
+        entries=entries_by_id(view, turn.entry_ids),
+        recalled=recalled_by_id(view, scores),
+        balances=turn.balances,
+        expects_answer=turn.question is not None,
+        used=used,
+        at=turn.at.astimezone(view.at.tzinfo),
+    )

@@ -1,0 +1,214 @@
+"""From an expense, a payment or a refund as it was told, to the entry that records it."""
+
+import json
+import math
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+from assistant.commands.codec import encode
+from assistant.commands.money import ME, Expense, Paid, Payment, Rate, Refund, Share
+from assistant.errors import BadInput
+from assistant.ledger.bills import Bill, convert, work_out
+from assistant.ledger.debts import debts
+from assistant.ledger.entries import STANDING, Draft, Entry, select_entries
+from assistant.ledger.groups import open_group
+from assistant.ledger.money import currency_code, nearest, show, to_decimal, to_minor
+from assistant.ledger.people import Roster
+from assistant.ledger.splits import DRIFT_SCALE, divide, rounded
+from assistant.store.change import Change, View
+from assistant.text import one_line
+
+FORGIVEN = "forgiven"
+
+
+def draft_expense(change: Change, expense: Expense, *, like: Entry | None = None) -> Draft:
+    """`like` is the entry being corrected, whose leftover units stay where they were if they can."""
+    roster = Roster(change)
+    expense = _with_usual_names(expense, roster)
+    expense = replace(
+        expense,
+        description=one_line(expense.description),
+        currency=currency_code(expense.currency or change.settings.currency),
+        day=expense.day or change.today,
+        rate=_checked(expense.rate),
+    )
+    bill = work_out(expense, change.settings.currency)
+    return Draft(
+        kind="expense",
+        day=expense.day or change.today,
+        description=expense.description,
+        currency=bill.currency,
+        paid=rounded(bill.paid),
+        shares=like.shares if like and _still_fair(like, bill) else _fair_shares(change, roster, bill),
+        category=expense.category,
+        group=expense.group if like and like.group == expense.group else open_group(change, expense.group),
+        original=bill.original,
+        command_json=json.dumps(encode(expense)),
+    )
+
+
+def draft_payments(view: View, payment: Payment) -> list[Draft]:
+    """One entry for a stated amount. Without one, an entry for each currency in which the sender owes the receiver."""
+    roster = Roster(view)
+    sender, receiver = roster.usual_name(payment.sender), roster.usual_name(payment.receiver)
+    if sender.casefold() == receiver.casefold():
+        raise BadInput("A payment needs two different people.")
+    told = payment.currency and currency_code(payment.currency)
+    owed = {d.currency: d.amount_minor for d in debts(view, roster) if (d.debtor, d.creditor) == (sender, receiver)}
+    if payment.amount is None:
+        amounts = {code: nearest(debt * payment.portion) for code, debt in owed.items() if told in (None, code)}
+    else:
+        currency = told or view.settings.currency
+        amounts = {currency: to_minor(payment.amount, currency)}
+    description = one_line(payment.description)
+    if payment.forgiven and FORGIVEN not in description.casefold():
+        description = f"{description} ({FORGIVEN})" if description else FORGIVEN
+    drafts = []
+    for currency, amount in amounts.items():
+        booked_in, booked = convert(amount, currency, _checked(payment.rate))
+        if payment.forgiven and booked > owed.get(booked_in, 0):
+            raise BadInput(
+                f"Only {show(owed.get(booked_in, 0), booked_in)} is owed, so I can't forgive more than that."
+            )
+        drafts.append(
+            Draft(
+                kind="payment",
+                day=payment.day or view.today,
+                description=description or "payment",
+                currency=booked_in,
+                paid={sender: booked},
+                shares={receiver: booked},
+                group=payment.group,
+                original=(currency, amount) if booked_in != currency else None,
+            )
+        )
+    return drafts
+
+
+def draft_refund(view: View, refund: Refund, expense: Entry) -> Draft:
+    """Shared in proportion to what is left of each part, so that refunding everything ends at exactly zero."""
+    if expense.kind != "expense":
+        raise BadInput("Only an expense can be refunded.")
+    paid, shares = dict(expense.paid), dict(expense.shares)
+    for earlier in refunds_of(view, expense):
+        for left, returned in ((paid, earlier.paid), (shares, earlier.shares)):
+            for person, part in returned.items():
+                left[person] = max(0, left.get(person, 0) - part)
+    left_minor = sum(paid.values())
+    amount = (
+        nearest(left_minor * refund.portion) if refund.amount is None else _refunded(refund, refund.amount, expense)
+    )
+    if not 0 < amount <= left_minor:
+        raise BadInput(
+            f"A refund on {expense.description or 'that'} can be at most {show(left_minor, expense.currency)}."
+        )
+    return Draft(
+        kind="refund",
+        day=refund.day or view.today,
+        description=expense.description,
+        currency=expense.currency,
+        paid=divide(amount, paid),
+        shares=divide(amount, shares),
+        category=expense.category,
+        group=expense.group,
+        refund_of=expense.line,
+    )
+
+
+def refunds_of(view: View, expense: Entry) -> list[Entry]:
+    return select_entries(view, f"e.refund_of = ? AND {STANDING}", [expense.line], order="oldest")
+
+
+def as_command(entry: Entry) -> Expense | Payment | Refund:
+    """What would post this entry again. A correction starts from it."""
+
+    def decimal(amount_minor: int) -> Decimal:
+        return to_decimal(amount_minor, entry.currency)
+
+    amount = decimal(entry.amount_minor)
+    if entry.kind == "refund":
+        return Refund(entry.refund_of or "", amount, currency=entry.currency, day=entry.day)
+    if entry.kind == "payment":
+        sender, receiver = next(iter(entry.paid)), next(iter(entry.shares))
+        forgiven = FORGIVEN in entry.description
+        return Payment(
+            sender,
+            receiver,
+            amount,
+            Fraction(1),
+            entry.currency,
+            entry.day,
+            entry.description,
+            forgiven,
+            group=entry.group,
+        )
+    said = entry.as_said
+    # Its names are another member's view, or out of date, unless they are the ones that the entry shows now.
+    if said and (_names(said.payers), _names(said.shares) | _item_people(said)) == (set(entry.paid), set(entry.shares)):
+        return replace(said, description=entry.description)
+    equal = max(entry.shares.values()) - min(entry.shares.values()) <= 1
+    return Expense(
+        description=entry.description,
+        amount=amount,
+        currency=entry.currency,
+        day=entry.day,
+        payers=tuple(Paid(name, decimal(part) if len(entry.paid) > 1 else None) for name, part in entry.paid.items()),
+        shares=tuple(Share(name, None if equal else decimal(part)) for name, part in entry.shares.items()),
+        category=entry.category,
+        group=entry.group,
+    )
+
+
+def _names(parts: tuple[Paid, ...] | tuple[Share, ...]) -> set[str]:
+    return {part.person for part in parts}
+
+
+def _item_people(expense: Expense) -> set[str]:
+    return {person for item in expense.items for person in item.people}
+
+
+def _with_usual_names(expense: Expense, roster: Roster) -> Expense:
+    usual = roster.usual_name
+    shares = expense.shares or (() if expense.items else (Share(ME),))
+    return replace(
+        expense,
+        payers=tuple(replace(payer, person=usual(payer.person)) for payer in expense.payers or (Paid(ME),)),
+        # Someone named twice, once by a nickname, still has one share.
+        shares=tuple(dict.fromkeys(replace(share, person=usual(share.person)) for share in shares)),
+        items=tuple(replace(item, people=tuple(map(usual, item.people))) for item in expense.items),
+    )
+
+
+def _checked(rate: Rate | None) -> Rate | None:
+    return rate and replace(rate, currency=currency_code(rate.currency))
+
+
+def _still_fair(before: Entry, bill: Bill) -> bool:
+    return (before.currency, before.amount_minor, before.shares.keys()) == (
+        bill.currency,
+        bill.total_minor,
+        bill.shares.keys(),
+    ) and all(math.floor(part) <= before.shares[person] <= math.ceil(part) for person, part in bill.shares.items())
+
+
+def _fair_shares(change: Change, roster: Roster, bill: Bill) -> dict[str, int]:
+    shares = rounded(bill.shares, roster.drift)
+    change.tx.many(
+        "UPDATE people SET drift = drift + ? WHERE owner = ? AND id = ?",
+        [
+            (nearest((shares[person] - exact) * DRIFT_SCALE), change.speaker.ledger, roster.ensure(change, person))
+            for person, exact in bill.shares.items()
+            if shares[person] != exact
+        ],
+    )
+    return shares
+
+
+def _refunded(refund: Refund, amount: Decimal, expense: Entry) -> int:
+    currency = currency_code(refund.currency or expense.currency)
+    if currency == expense.currency:
+        return to_minor(amount, currency)
+    if expense.original and expense.original[0] == currency:
+        return nearest(Fraction(to_minor(amount, currency) * expense.amount_minor, expense.original[1]))
+    raise BadInput(f"That was paid in {expense.currency}, so I need the refund in {expense.currency} too.")

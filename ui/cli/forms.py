@@ -1,0 +1,133 @@
+"""Reading the ledger's commands from options, for scripts that would rather not use sentences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assistant.errors import BadInput
+from ui.cli.common import open_assistant, parse_day, print_json
+
+if TYPE_CHECKING:
+    from assistant.commands import Command
+    from assistant.commands.money import Expense, Extra, Rate, Share
+    from assistant.commands.reports import Search
+    from assistant.store.change import View
+
+Currency = Annotated[str | None, typer.Option(help="A code such as EUR.")]
+Day = Annotated[str | None, typer.Option("--date", help="As 2026-03-18. The default is today.")]
+From = Annotated[str | None, typer.Option("--from", help="The first day, as 2026-03-01.")]
+To = Annotated[str | None, typer.Option("--to", help="The last day.")]
+Group = Annotated[str | None, typer.Option(help="A group or trip.")]
+Category = Annotated[str | None, typer.Option(help="A category, one of your own included.")]
+EntryId = Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its first characters.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Record it even if it is a repeat, or over your limit.")]
+With = Annotated[list[str] | None, typer.Option("--with", help="Share it equally with you and this person.")]
+Shares = Annotated[list[str] | None, typer.Option("--share", help="Name every sharer: Sam, Sam=18, Sam=60% or Sam=2x.")]
+Payers = Annotated[list[str] | None, typer.Option("--paid-by", help="Sam, or Sam=30 for one of several payers.")]
+Convert = Annotated[
+    str | None, typer.Option("--rate", help="Book it in another currency: USD=1.10 for each unit paid.")
+]
+
+
+def complete_person(typed: str) -> list[str]:
+    with open_assistant() as assistant:
+        return [name for name in assistant.names() if name.casefold().startswith(typed.casefold())]
+
+
+Person = Annotated[
+    str, typer.Argument(help='A name, or "me".', autocompletion=lambda incomplete: complete_person(incomplete))
+]
+
+
+def run(build: Callable[[View], Command], *, as_json: bool, yes: bool = False) -> None:
+    """Carry out one command as a turn. A question that it raises can be answered with `quipu say`."""
+    from assistant.commands.context import CONFIRM
+    from assistant.commands.dialogue import Confirm
+
+    with open_assistant() as assistant:
+        result = assistant.run(assistant.read(build))
+        if yes and (question := assistant.question()) and question.kind == CONFIRM:
+            result = assistant.run(Confirm())
+    if result.status == "declined":
+        raise BadInput(result.reply)
+    print_json(result.to_json()) if as_json else print(result.reply)
+
+
+def number(text: str) -> Decimal:
+    if not re.fullmatch(r"-?(\d{1,30}|\d{1,3}(,\d{3}){1,9})(\.\d{1,12})?", text.strip()):
+        raise BadInput(f"{text[:30]!r} is not a number such as 1234.50.")
+    return Decimal(text.replace(",", ""))
+
+
+def code(currency: str | None) -> str | None:
+    from assistant.ledger.money import currency_code
+
+    return currency and currency_code(currency)
+
+
+def rate(text: str | None) -> Rate | None:
+    from assistant.commands.money import Rate
+    from assistant.ledger.money import currency_code
+
+    currency, _, figure = (text or "").partition("=")
+    return Rate(currency_code(currency), Fraction(number(figure))) if text else None
+
+
+def extra(label: str, text: str) -> Extra:
+    from assistant.commands.money import Extra
+
+    return Extra(label, percent=number(text[:-1])) if text.endswith("%") else Extra(label, number(text))
+
+
+def share(text: str) -> Share:
+    from assistant.commands.money import Share
+
+    name, _, part = text.partition("=")
+    if part.endswith("%"):
+        return Share(name, percent=Fraction(number(part[:-1])))
+    if part.endswith("x"):
+        return Share(name, weight=number(part[:-1]))
+    return Share(name, exact=number(part) if part else None)
+
+
+def with_people(
+    expense: Expense, others: list[str] | None, shares: list[str] | None, payers: list[str] | None
+) -> Expense:
+    """What is not given stays as it is."""
+    from assistant.commands.money import ME, Paid
+
+    if others and shares:
+        raise BadInput("Use --with for an equal split with you, or --share for every sharer, but not both.")
+    named = [ME, *others] if others else shares or []
+    parts = (payer.partition("=") for payer in payers or [])
+    paid = tuple(Paid(name, number(part) if part else None) for name, _, part in parts)
+    return replace(expense, shares=tuple(map(share, named)) or expense.shares, payers=paid or expense.payers)
+
+
+def completed(view: View, command: Command) -> Command:
+    """With the user's rules, current group and categories applied, as they would be to a sentence."""
+    from assistant.language.parser import complete
+
+    from assistant.conversation.gathering import gather
+
+    return complete((command,), replace(gather(view, "cli"), question=None), "")[-1]
+
+
+def search(
+    subject: str | None,
+    category: str | None,
+    start: str | None,
+    end: str | None,
+    group: str | None,
+    person: str | None = None,
+) -> Search:
+    from assistant.commands.reports import Search
+
+    return Search(subject or "", category and category.casefold(), parse_day(start), parse_day(end), person, group)

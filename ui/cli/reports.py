@@ -1,0 +1,159 @@
+"""Commands that read the ledger."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from assistant.errors import QuipuError
+from ui.cli import forms
+from ui.cli.common import AsJson, open_assistant, print_json, print_table
+from ui.cli.forms import Category, From, Group, Person, To
+
+app = typer.Typer()
+
+Subject = Annotated[str | None, typer.Argument(help="Words in the description.", show_default=False)]
+
+
+@app.command()
+def balances(group: Group = None, as_json: AsJson = False) -> None:
+    """Everyone's net position. Positive is owed money."""
+    from assistant.ledger import debts
+    from assistant.ledger.money import show
+    from assistant.ledger.reports import group_balances
+
+    with open_assistant() as assistant:
+        nets = assistant.read(lambda view: group_balances(view, group) if group else debts.balances(view))
+    if as_json:
+        print_json(debts.balances_json(nets))
+    elif nets:
+        rows = [
+            (name, show(net, code), "is owed" if net > 0 else "owes")
+            for code in nets
+            for name, net in nets[code].items()
+        ]
+        print_table(rows, right=[1])
+    else:
+        print("Everyone is square.")
+
+
+@app.command()
+def plan(group: Group = None, as_json: AsJson = False) -> None:
+    """Who pays whom, in the fewest transfers. It posts nothing."""
+    from assistant.commands.reports import ShowPlan
+    from assistant.ledger.money import plain
+    from assistant.ledger.reports import plans
+
+    if not as_json:
+        return forms.run(lambda _: ShowPlan(group), as_json=False)
+    with open_assistant() as assistant:
+        found = assistant.read(lambda view: plans(view, group))
+    return print_json(
+        {
+            code: {
+                "transfers": [
+                    {"from": t.sender, "to": t.receiver, "amount": plain(t.amount_minor, code)} for t in each.transfers
+                ],
+                "fewest": each.fewest,
+            }
+            for code, each in found.items()
+        }
+    )
+
+
+@app.command()
+def statement(person: Person, other: Annotated[str, typer.Argument()] = "me") -> None:
+    """Every entry behind what stands between two people, since they were last square."""
+    from assistant.conversation.wording import agreeing, title, who
+    from assistant.ledger.money import show
+    from assistant.ledger.reports import statements
+
+    with open_assistant() as assistant:
+        found = assistant.read(lambda view: statements(view, person, other))
+    for each in found:
+        rows = [(entry.day.isoformat(), title(entry), show(amount, each.currency)) for entry, amount in each.lines]
+        if each.cancelled_minor:
+            rows.append(("", "debts that ran in a circle", show(-each.cancelled_minor, each.currency)))
+        total = f"{agreeing(each.debtor, 'owe', 'owes')} {who(each.creditor)}"
+        print_table([*rows, ("", total, show(each.amount_minor, each.currency))], right=[2])
+    if not found:
+        print("Nothing is owed.")
+
+
+@app.command()
+def entries(
+    subject: Subject = None,
+    category: Category = None,
+    start: From = None,
+    end: To = None,
+    group: Group = None,
+    person: Annotated[str | None, typer.Option(help="Only entries that this person is part of.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 20,
+    everything: Annotated[bool, typer.Option("--all", help="Include reversals and what they reversed.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List entries, the latest first."""
+    from assistant.conversation.wording import people, price, title
+    from assistant.ledger.entries import select_entries
+    from assistant.ledger.searching import conditions
+
+    search = forms.search(subject, category, start, end, group, person)
+    with open_assistant() as assistant, assistant.view() as view:
+        found = select_entries(
+            view, *conditions(view, search, standing=not everything), limit=limit, order="latest day"
+        )
+    if as_json:
+        return print_json([entry.to_json() for entry in found])
+    rows = [(e.id[:8], e.day, e.kind, title(e), price(e), people(e.paid), people(e.shares)) for e in found]
+    return print_table([("id", "date", "kind", "what", "amount", "paid by", "for"), *rows], right=[4])
+
+
+@app.command()
+def spending(
+    subject: Subject = None,
+    by: Annotated[Literal["category", "person", "month", "group"], typer.Option()] = "category",
+    category: Category = None,
+    start: From = None,
+    end: To = None,
+    group: Group = None,
+    person: Annotated[str, typer.Option(help='Whose share: a name, "me" or "everyone".')] = "me",
+    as_json: AsJson = False,
+) -> None:
+    """Shares of spending, and what was paid out."""
+    from assistant.ledger import reports
+    from assistant.ledger.money import plain, show
+
+    search, whose = (
+        forms.search(subject, category, start, end, group),
+        None if person == "everyone" or by == "person" else person,
+    )
+    with open_assistant() as assistant:
+        found = assistant.read(lambda view: reports.spending(view, search, whose, by))
+    if as_json:
+        figures = ((s, plain(s.share_minor, s.currency), plain(s.paid_minor, s.currency)) for s in found)
+        return print_json(
+            [{by: s.key or None, "currency": s.currency, "share": share, "paid": paid} for s, share, paid in figures]
+        )
+    rows = [(s.key or "(none)", show(s.share_minor, s.currency), show(s.paid_minor, s.currency)) for s in found]
+    return print_table([(by, "share", "paid"), *rows], right=[1, 2])
+
+
+@app.command()
+def insights(as_json: AsJson = False) -> None:
+    """What stands out in the ledger and has not been mentioned yet."""
+    from assistant.commands.reports import ShowList
+
+    forms.run(lambda _: ShowList("insights"), as_json=as_json)
+
+
+@app.command()
+def check() -> None:
+    """Verify the ledger's and the memory's invariants. Exit 0 when they hold."""
+    from assistant.conversation.checking import all_faults
+    from assistant.text import counted
+
+    with open_assistant() as assistant:
+        faults = all_faults(assistant)
+    if faults:
+        print("\n".join(faults))
+        raise QuipuError(f"The check found {counted(len(faults), 'fault')}. The first: {faults[0]}")
+    print("The ledger and the memory are sound.")
