@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from assistant.errors import Unavailable
-from assistant.paths import private_file
+from assistant.paths import default_home, private_file
 from assistant.settings import Settings
 
 _MAX_FILE_BYTES = 1_000_000
@@ -34,29 +34,39 @@ def start_logging(settings: Settings) -> None:
     for earlier in [handler for handler in root.handlers if isinstance(handler, _LogFile)]:
         root.removeHandler(earlier)
     level = logging.CRITICAL + 1 if settings.log_level == "off" else settings.log_level.upper()
-    handler = _LogFile(settings.log_file, level)
-    handler.setFormatter(_JsonLines(with_words=settings.log_words))
-    root.addHandler(handler)
+    root.addHandler(_LogFile(settings.log_file, level, with_words=settings.log_words))
     # Libraries stay at warnings: below that they print whole requests, with their keys.
     for package in _OWN_PACKAGES:
         logging.getLogger(package).setLevel(level)
 
 
+def log_crash(error: Exception) -> str:
+    """For a bug. It is logged even if the log was never started, and the result is one line for the user."""
+    started = (handler for handler in logging.getLogger().handlers if isinstance(handler, _LogFile))
+    log = next(started, None) or _LogFile(default_home() / "quipu.log", logging.ERROR, with_words=False)
+    failure = {"name": __name__, "msg": "crashed", "levelname": "ERROR", "exc_info": (type(error), error, None)}
+    if log.level > logging.CRITICAL:
+        return f"Something went wrong inside Quipu ({type(error).__name__}). The log is off, so it has no details."
+    log.handle(logging.makeLogRecord(failure))
+    return f"Something went wrong inside Quipu ({type(error).__name__}). The details are in {log.path}."
+
+
 class _LogFile(logging.Handler):
     """Opens the file for each line, so that several processes can share it and any of them can turn it over."""
 
-    def __init__(self, path: Path, level: int | str) -> None:
+    def __init__(self, path: Path, level: int | str, *, with_words: bool) -> None:
         super().__init__(level)
-        self._path = path
+        self.setFormatter(_JsonLines(with_words=with_words))
+        self.path = path
 
     def emit(self, record: logging.LogRecord) -> None:
         # A full disk is no reason to fail a turn that has committed.
         with suppress(OSError, Unavailable):
-            with private_file(self._path).open("a", encoding="utf-8") as file:
+            with private_file(self.path).open("a", encoding="utf-8") as file:
                 file.write(self.format(record) + "\n")
                 full = file.tell() > _MAX_FILE_BYTES
             if full:
-                self._path.replace(self._path.with_suffix(".log.1"))
+                self.path.replace(self.path.with_suffix(".log.1"))
 
 
 class _JsonLines(logging.Formatter):

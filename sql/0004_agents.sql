@@ -45,9 +45,14 @@ CREATE TABLE IF NOT EXISTS approvals (
     -- JSON: the entries that the user was shown. If the commands would now post others, they are not carried out.
     effect TEXT NOT NULL,
     ledger_id UUID NOT NULL REFERENCES ledgers (id),
+    -- The memory that it asks to erase.
+    subject_id UUID,
+    -- JSON: the episodes of decisions on similar requests.
+    earlier_ids TEXT NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('pending', 'approved', 'edited', 'denied')),
     -- The user's own words: their edit, or why they said no.
     note TEXT NOT NULL DEFAULT '',
+    -- The turn that decided it, and the episode that remembers the decision.
     decided_in UUID,
     memory_id UUID,
     requested_at TIMESTAMPTZ NOT NULL,

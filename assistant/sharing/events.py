@@ -57,7 +57,7 @@ def latest_cursor(view: View) -> Cursor:
 
 
 def events_after(view: View, cursor: Cursor, limit: int = _PAGE) -> list[Event]:
-    """The next of the speaker's own and their ledger's. A ledger that they have since moved to starts from its first."""
+    """The next of the speaker's own and their ledger's. A ledger that they have since moved to starts afresh."""
     own, ledger = view.speaker.owners
     if not ledger.startswith(cursor.ledger) or not cursor.ledger:
         cursor = Cursor(cursor.own, 0, ledger[:8])

@@ -1,0 +1,122 @@
+"""Hearing what agents have asked for, and approving, editing or denying it."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from assistant.agents.approvals import Request, find_request, record_decision, waiting
+from assistant.agents.rehearsal import effect_of, entries_of, in_words, post_all, rehearsed
+from assistant.commands import Command
+from assistant.commands.context import CHOICE, OFFER, OpenQuestion, PastTurn
+from assistant.commands.dialogue import Decide, ShowApprovals
+from assistant.commands.money import Edit, Expense, Payment, SettleUp
+from assistant.conversation.gathering import gather
+from assistant.conversation.outcome import Outcome, Turn, asked, carry_out, declined
+from assistant.errors import BadInput, NotFound
+from assistant.language.parser import understand
+from assistant.ledger.entries import Entry
+from assistant.ledger.recording import as_command
+from assistant.limits import MAX_TURN_CHARS
+from assistant.memory.rows import memory_with_id
+from assistant.text import one_line, sentence
+
+_MOST_SPOKEN = 3
+_NOTHING = "No agent is waiting for you."
+
+
+@carry_out.register
+def _show(command: ShowApprovals, turn: Turn) -> Outcome:
+    requests = waiting(turn.change)
+    if not requests:
+        return Outcome(_NOTHING)
+    used = tuple(key for request in requests[:_MOST_SPOKEN] for key in request.memory_ids)
+    if len(requests) > 1:
+        return Outcome(f"{_read_out(requests)} Say approve or deny, and the number.", used=used)
+    offer = OpenQuestion("Shall I approve it?", OFFER, commands=(Decide(True, requests[0].id),))
+    return Outcome(f"{_read_out(requests)} {offer.text}", question=offer, used=used)
+
+
+@carry_out.register
+def _decide(command: Decide, turn: Turn) -> Outcome:
+    change, note = turn.change, one_line((command.edit if command.approve else command.reason)[:MAX_TURN_CHARS])
+    requests = [find_request(change, command.request_id)] if command.request_id else waiting(change)
+    if len(requests) != 1:
+        return _which(turn, command, requests) if requests else declined(_NOTHING)
+    [request] = requests
+    if request.status == "expired":
+        return declined(f"That request has expired, and nothing was done. {request.client} can ask again.")
+    if request.status != "pending":
+        return declined(f"That request was already {request.status}.")
+    if not command.approve:
+        episode_id = record_decision(change, request, "denied", note)
+        return Outcome(f"Denied. {request.summary} Nothing was changed.", used=(episode_id, *request.memory_ids))
+    outcome = {"money": _post, "forget": _erase, "action": _allow}[request.kind](turn, request, note)
+    episode_id = record_decision(change, request, "edited" if note else "approved", note)
+    return replace(outcome, reply=f"Approved. {outcome.reply}", used=(*outcome.used, episode_id))
+
+
+def _read_out(requests: list[Request]) -> str:
+    said = [
+        f"Request {request.number}, from {request.client}: {request.summary}"
+        + (f" Its reason: {sentence(request.reason)}" if request.reason else "")
+        + (f" Last time: {sentence(request.earlier[0])}" if request.earlier else "")
+        for request in requests[:_MOST_SPOKEN]
+    ]
+    more = len(requests) - _MOST_SPOKEN
+    return " ".join(said + [f"And {more} more."] * (more > 0))
+
+
+def _which(turn: Turn, command: Decide, requests: list[Request]) -> Outcome:
+    spoken = requests[:_MOST_SPOKEN]
+    choices = tuple(replace(command, request_id=request.id) for request in spoken)
+    options = {"options": [f"request {request.number}" for request in spoken]}
+    return asked(OpenQuestion(f"{_read_out(requests)} Which one?", CHOICE, turn.words, choices, options))
+
+
+def _allow(turn: Turn, request: Request, edit: str) -> Outcome:
+    return Outcome(f"{request.client} may go ahead{', with your change' if edit else ''}: {request.summary}")
+
+
+def _erase(turn: Turn, request: Request, edit: str) -> Outcome:
+    from assistant.memory.erasing import erase
+
+    if edit:
+        raise BadInput("A request to erase can only be approved or denied.")
+    erase(turn.change, [memory_with_id(turn.change, str(request.subject_id))])
+    return Outcome("That memory is erased.")
+
+
+def _post(turn: Turn, request: Request, edit: str) -> Outcome:
+    if request.ledger_id != turn.change.speaker.ledger:
+        raise BadInput("That request was for another of your ledgers. Switch to it first, or deny the request.")
+    outcomes = post_all(turn, _edited(turn, request, edit) if edit else request.commands)
+    entries = entries_of(outcomes)
+    if not edit and effect_of(entries) != request.effect:
+        now = in_words(turn.change, entries)
+        raise BadInput(f"The ledger has changed since {request.client} asked, so I did nothing. It would now be: {now}")
+    return Outcome(
+        " ".join(outcome.reply for outcome in outcomes),
+        entries=entries,
+        question=next((outcome.question for outcome in outcomes if outcome.question), None),
+        used=tuple(key for outcome in outcomes for key in outcome.used),
+    )
+
+
+def _edited(turn: Turn, request: Request, edit: str) -> tuple[Command, ...]:
+    """A correction is read as if the proposal had just been recorded. A whole new sentence takes its place."""
+    proposed: list[Entry] = []
+    context = replace(turn.context, question=None, turns=(), entries=(), approvals_waiting=0)
+    with suppress(BadInput, NotFound), rehearsed(turn, request.commands) as proposed:
+        ids = tuple(entry.id for entry in proposed)
+        context = replace(
+            context,
+            people=(after := gather(turn.change, turn.channel)).people,
+            entries=tuple(entry for entry in after.entries if entry.id in ids),
+            turns=(PastTurn(request.words, request.summary, "done", turn.change.at, request.commands, ids),),
+        )
+    commands = understand(edit, context)
+    changes = {command.entry_id: command.replacement for command in commands if isinstance(command, Edit)}
+    if len(changes) == len(commands) and not any(entry.reverses for entry in proposed):
+        return tuple(changes.get(entry.id) or as_command(entry) for entry in proposed)
+    if all(isinstance(command, Expense | Payment | SettleUp) for command in commands):
+        return commands
+    raise BadInput("I didn't follow that change, so the request still waits. Say the whole entry as it should be.")
