@@ -1,0 +1,38 @@
+"""The commands that open the terminal app."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from ui.cli.common import open_assistant
+
+if TYPE_CHECKING:
+    from assistant.conversation.assistant import Assistant
+
+app = typer.Typer()
+
+
+def launch(engine: str | None) -> None:
+    from ui.app.running import run_app
+
+    run_app(lambda: open_assistant(engine=engine))
+
+
+@app.command()
+def demo() -> None:
+    """Open a sample household, in a scratch database."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from ui.app.running import run_app
+
+    with TemporaryDirectory(prefix="quipu-demo-", ignore_cleanup_errors=True) as scratch:
+
+        def open_sample() -> Assistant:
+            from ui.app.demo import open_demo
+
+            return open_demo(Path(scratch))
+
+        run_app(open_sample, greeting="This is a sample household. Try anything: it is thrown away when you quit.")
