@@ -17,8 +17,9 @@ _PORTAUDIO_REMEDY = (
 
 
 class DeviceUnavailable(Unavailable):
-    def __init__(self, what: str, remedy: str) -> None:
+    def __init__(self, what: str, remedy: str, *, may_pass: bool = True) -> None:
         super().__init__(f"{what} {remedy}")
+        self.may_pass = may_pass
         self.what = what
         self.remedy = remedy
 
@@ -38,7 +39,8 @@ def portaudio() -> Any:
     try:
         import sounddevice
     except OSError as error:
-        raise DeviceUnavailable("PortAudio, which Quipu needs for sound, is missing.", _PORTAUDIO_REMEDY) from error
+        what = "PortAudio, which Quipu needs for sound, is missing."
+        raise DeviceUnavailable(what, _PORTAUDIO_REMEDY, may_pass=False) from error
     except Exception as error:  # Its own error class is out of reach when the import fails.
         raise DeviceUnavailable(f"Sound cannot start: {error}.", "Check that the sound server is running.") from error
     return sounddevice

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
-    from assistant.conversation.result import TurnResult
+    from assistant.conversation.results import TurnResult
     from assistant.settings import Settings
 
 # The same as typing in the app, so that a spoken question can get a typed answer.

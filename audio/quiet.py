@@ -20,7 +20,7 @@ def native_output_to(log: Path | None = None) -> Iterator[None]:
         yield
         return
     sys.__stderr__.flush()
-    with open(os.dup(_STDERR), "w", buffering=1, encoding=sys.__stderr__.encoding, errors="replace") as screen:
+    with os.fdopen(os.dup(_STDERR), "w", buffering=1, encoding=sys.__stderr__.encoding, errors="replace") as screen:
         sink = _open_sink(log)
         os.dup2(sink, _STDERR)
         os.close(sink)

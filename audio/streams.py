@@ -74,6 +74,11 @@ class Loudspeaker:
         return bool(self._waiting) and self.working
 
     @property
+    def waiting_seconds(self) -> float:
+        with self._lock:
+            return sum(map(len, self._waiting)) / self.device.rate
+
+    @property
     def working(self) -> bool:
         return time.monotonic() - self._last_call < _STALL_SECONDS
 

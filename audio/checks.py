@@ -1,0 +1,75 @@
+"""Whether voice can work here, for `quipu doctor`. Nothing is downloaded, loaded or recorded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant.errors import QuipuError
+from assistant.providers import hub
+from assistant.settings import Settings
+from audio.devices import DeviceUnavailable, Kind
+from audio.downloads import OnProgress
+from audio.quiet import native_output_to
+from audio.recognisers.vosk_model import fetch_vosk, vosk_folder
+from audio.recognisers.whisper_model import fetch_whisper, whisper_folder
+from audio.streams import Loudspeaker, Microphone
+from audio.voice import VOICES_REPO, fetch_voice, voice_in_repo
+
+_NOT_YET = "not downloaded yet; the app fetches it when it starts"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    remedy: str = ""
+
+
+def voice_checks(settings: Settings) -> list[Check]:
+    with native_output_to():
+        devices = [_device("input", settings.input_device), _device("output", settings.output_device)]
+    return [*devices, _recogniser(settings), _voice(settings.voice)]
+
+
+def fetch_models(settings: Settings, on_progress: OnProgress | None = None) -> None:
+    """Download what the settings will need, so that voice works offline."""
+    if settings.engine != "vosk":
+        fetch_whisper(settings.whisper_model, on_progress)
+    elif not settings.vosk_model:
+        fetch_vosk(on_progress=on_progress)
+    fetch_voice(settings.voice, on_progress)
+
+
+def _device(kind: Kind, chosen: str | None) -> Check:
+    name = "Microphone" if kind == "input" else "Loudspeaker"
+    try:
+        stream = Microphone(chosen) if kind == "input" else Loudspeaker(chosen)
+    except DeviceUnavailable as error:
+        return Check(name, False, error.what, error.remedy)
+    stream.close()
+    return Check(name, True, f"{stream.device.name}, {stream.device.rate:,} Hz")
+
+
+def _recogniser(settings: Settings) -> Check:
+    if settings.engine == "vosk" and settings.vosk_model:
+        if not (settings.vosk_model.expanduser() / "am" / "final.mdl").is_file():
+            remedy = "Set vosk_model to an unpacked model's folder, or unset it."
+            return Check("Recogniser", False, f"{settings.vosk_model} is not a Vosk model.", remedy)
+        return Check("Recogniser", True, f"Vosk, {settings.vosk_model}")
+    name, folder = f"Whisper {settings.whisper_model}", whisper_folder(settings.whisper_model)
+    if settings.engine == "vosk":
+        name, folder = "Vosk", vosk_folder()
+    return Check("Recogniser", True, f"{name}, {folder if folder.is_dir() else _NOT_YET}")
+
+
+def _voice(name: str) -> Check:
+    remedy = "Set voice to a Piper voice, or unset it."
+    try:
+        filename = voice_in_repo(name)
+    except QuipuError as error:
+        return Check("Voice", False, str(error), remedy)
+    if filename is None and not Path(name).expanduser().is_file():
+        return Check("Voice", False, f"There is no file {name}.", remedy)
+    return Check(
+        "Voice", True, name if filename is None or hub.cached(VOICES_REPO, filename) else f"{name}, {_NOT_YET}"
+    )

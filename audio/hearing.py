@@ -1,0 +1,48 @@
+"""From a recogniser's transcript to the words, and the doubts, that the parser is given."""
+
+from collections.abc import Sequence
+
+from assistant.commands.context import Hearing, OpenQuestion
+from audio.mending import mend, mend_bare_amount
+from audio.names import NameMatcher
+from audio.recognisers.protocol import Hints, Transcript
+from audio.sounds import likeness, sounds_of
+from audio.vocabulary import bare, numbers_in
+
+MAX_SPEECH_SECONDS = 90
+_UNSURE = 0.45
+_WAKES = 0.75
+
+
+def hints_for(names: Sequence[str], question: OpenQuestion | None, wake_phrase: str = "") -> Hints:
+    wants_amount = question is not None and (question.kind == "amount" or "how much" in question.text.lower())
+    return Hints(tuple(dict.fromkeys(name for name in names if bare(name))), wake_phrase, wants_amount)
+
+
+def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
+    confidence: dict[str, float] = {}
+    for word in transcript.words:
+        confidence[bare(word.text)] = min(word.confidence, confidence.get(bare(word.text), 1.0))
+
+    def read(text: str) -> list[str]:
+        """Mending needs the names right, and spares some stretches from being taken for names: so before and after."""
+        best, others = NameMatcher(mend(text, hints.names), confidence, hints.names).match(transcript.weigh)
+        mended = [mend(reading, hints.names) for reading in (best, *others)]
+        return [mend_bare_amount(reading) for reading in mended] if hints.wants_amount else mended
+
+    words, *alternatives = read(transcript.text)
+    for rival in transcript.rivals:
+        if numbers_in(other := read(rival)[0]) not in ([], numbers_in(words)):
+            alternatives.append(other)
+    unsure = frozenset(word for word in map(bare, words.split()) if confidence.get(word, 1.0) < _UNSURE)
+    return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
+
+
+def after_wake_phrase(text: str, phrase: str) -> str | None:
+    """What follows the phrase at the start of `text`, or None if it does not start so."""
+    words = text.split()
+    if not words or not bare(phrase):
+        return None
+    counts = range(1, min(len(words), len(phrase.split()) + 2) + 1)
+    alike, count = max((likeness(sounds_of(" ".join(words[:n])), sounds_of(phrase)), n) for n in counts)
+    return " ".join(words[count:]) if alike >= _WAKES else None

@@ -1,0 +1,46 @@
+"""Mends the mishearings that their context gives away. The list is `assets/speech/mishearings.toml`."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+from audio.vocabulary import MONEY, NUMBERS, TEN_FOR_TEEN, TENS, UNITS, bare, speech_data
+
+_BARE_NUMBERS = {sound: number for number, sounds in speech_data("sounds")["bare_numbers"].items() for sound in sounds}
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return r"\b(?:" + ("|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)") + r")\b"
+
+
+# No amount is "fifteen three dollars".
+_TEEN_BEFORE_UNIT = re.compile(
+    rf"{_any_of(TEN_FOR_TEEN)}(?= {_any_of(UNITS)}(?: {_any_of([*MONEY, 'cents', 'for', 'on'])}|\.?$))", re.IGNORECASE
+)
+
+
+@lru_cache(4)
+def _mends(names: tuple[str, ...]) -> list[tuple[re.Pattern[str], str]]:
+    classes = {"NAME": names, "NUMBER": NUMBERS, "UNIT": UNITS, "TENS": TENS, "MONEY": MONEY}
+    mends = []
+    for entry in speech_data("mishearings")["mend"]:
+        pattern = re.sub("|".join(classes), lambda found: _any_of(classes[found[0]]), entry["heard"])
+        mends.append((re.compile(re.sub(r"\n *", "", pattern), re.IGNORECASE), entry["meant"]))
+    return mends
+
+
+def mend(text: str, names: tuple[str, ...]) -> str:
+    for pattern, meant in _mends(names):
+        text = pattern.sub(partial(_replace_wrong, meant), text)
+    return _TEEN_BEFORE_UNIT.sub(lambda found: TEN_FOR_TEEN[found[0].lower()], text)
+
+
+def mend_bare_amount(text: str) -> str:
+    """For an answer to "how much?", in which "For." is four."""
+    words = [_BARE_NUMBERS.get(word, word) for word in map(bare, text.split())]
+    return " ".join(words) if all(word in NUMBERS or word in MONEY for word in words) else text
+
+
+def _replace_wrong(meant: str, found: re.Match[str]) -> str:
+    start, end = found.span("wrong")
+    return found.string[found.start() : start] + meant + found.string[end : found.end()]

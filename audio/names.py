@@ -1,0 +1,148 @@
+"""Finds known names, and the words that usually surround them, in what a recogniser got nearly right.
+
+A stretch is proposed because it sounds alike, and accepted if the recogniser, asked again, finds it plausible.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from audio.sounds import likeness, sounds_of
+from audio.vocabulary import MONEY, NUMBERS, bare, speech_data
+
+_DATA = speech_data("sounds")
+_PERSON = _DATA["person"]
+_LONGEST_STRETCH = 4
+_DOUBTFUL = 0.6
+_WORTH_WEIGHING = 0.6
+_SAME_SOUND = 0.99
+_CLOSE = 0.8
+_MAX_WEIGHED = 3  # Each takes as long as a third of the recognition did.
+# In natural logarithms: how much likelier a known name is than the recogniser thinks, if it sounds just the same.
+_HEAD_START = 12.0
+_TORN_WITHIN = 1.5
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    start: int
+    end: int
+    phrase: str
+    likeness: float
+
+    def overlaps(self, other: "_Proposal") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class NameMatcher:
+    """For one transcript. `confidence` is by bare word."""
+
+    def __init__(self, text: str, confidence: Mapping[str, float], names: tuple[str, ...]) -> None:
+        self._words = text.split()
+        self._bare = [bare(word) for word in self._words]
+        self._confidence = confidence
+        self._names = names
+        self._known = {bare(part) for name in names for part in name.split()}
+
+    def match(self, weigh: Callable[[str], float] | None) -> tuple[str, list[str]]:
+        """The text with its names put right, and other readings that name someone else who is known."""
+        accepted: list[_Proposal] = []
+        torn: list[_Proposal] = []
+        weighed = 0
+        for proposal in sorted(self._proposals(), key=lambda p: (-p.likeness, p.end - p.start)):
+            if any(proposal.overlaps(other) for other in accepted):
+                continue
+            if self._plainly_right(proposal, can_weigh=weigh is not None):
+                accepted.append(proposal)
+            elif weigh and weighed < _MAX_WEIGHED:
+                weighed += 1
+                gain = weigh(self._text([proposal])) - weigh(self._text([]))
+                if self._names_someone_known(proposal):
+                    torn += [proposal] if gain > -_TORN_WITHIN else []
+                elif gain + self._head_start(proposal) > 0:
+                    accepted.append(proposal)
+        rivals = [[*accepted, rival] for rival in torn if not any(map(rival.overlaps, accepted))]
+        return self._text(accepted), [self._text(rival) for rival in rivals]
+
+    def _proposals(self) -> Iterator[_Proposal]:
+        for start in range(len(self._words)):
+            for end in range(start + 1, min(start + _LONGEST_STRETCH, len(self._words)) + 1):
+                if best := max(self._proposals_for(start, end), key=lambda p: p.likeness, default=None):
+                    yield best
+
+    def _proposals_for(self, start: int, end: int) -> Iterator[_Proposal]:
+        heard = self._bare[start:end]
+        if any(map(self._must_stay, heard)):
+            return
+        doubted = any(map(self._suspect, range(start, end)))
+        if any(word.removesuffix("'s") in self._known for word in heard):
+            phrases = list(self._names) if doubted and len(heard) == 1 and heard[0] in self._known else []
+        elif doubted:
+            phrases = self._phrases_between(start, end)
+        else:
+            phrases = list(self._names) if self._in_persons_place(start, end) else []
+        for phrase in phrases:
+            alike = likeness(sounds_of(" ".join(heard)), sounds_of(phrase))
+            if phrase.lower().split() != heard and alike >= (_WORTH_WEIGHING if doubted else _CLOSE):
+                yield _Proposal(start, end, phrase, alike)
+
+    def _phrases_between(self, start: int, end: int) -> list[str]:
+        """The expected phrases, each without a first or last word that already stands beside this stretch."""
+        before, after = self._beside(start, end)
+        phrases = list(self._names)
+        for frame in _DATA["expected"]["phrases"]:
+            words = frame.split()
+            words = words[words[0].lower() == before : len(words) - (words[-1] == after)]
+            phrases += [" ".join(words).format(name) for name in self._names or [""] if name or "{}" not in frame]
+        return [phrase for phrase in dict.fromkeys(phrases) if phrase]
+
+    def _beside(self, start: int, end: int) -> tuple[str, str]:
+        return self._bare[start - 1] if start else "", self._bare[end] if end < len(self._bare) else ""
+
+    def _must_stay(self, word: str) -> bool:
+        """Amounts are never rewritten by sound, and neither are the letters of a spelling."""
+        spelled = re.fullmatch(r"\w(-\w)+", word)
+        return not word or bool(spelled) or word in MONEY or any(part in NUMBERS for part in word.split("-"))
+
+    def _suspect(self, at: int) -> bool:
+        return self._confidence.get(self._bare[at], 1.0) < _DOUBTFUL or self._new_name(at)
+
+    def _new_name(self, at: int) -> bool:
+        word = self._bare[at].removesuffix("'s")
+        capital = self._words[at][0].isupper() and (at > 0 or self._in_persons_place(0, 1))
+        return capital and word not in self._known and word.partition("'")[0] not in _PERSON["pronouns"]
+
+    def _in_persons_place(self, start: int, end: int) -> bool:
+        before, after = self._beside(start, end)
+        return before in _PERSON["after"] or after in _PERSON["before"]
+
+    def _names_someone_known(self, proposal: _Proposal) -> bool:
+        return self._bare[proposal.start].removesuffix("'s") in self._known
+
+    def _is_pronoun(self, proposal: _Proposal) -> bool:
+        return proposal.end - proposal.start == 1 and self._bare[proposal.start] in _PERSON["pronouns"]
+
+    def _plainly_right(self, proposal: _Proposal, can_weigh: bool) -> bool:
+        if self._names_someone_known(proposal) or self._is_pronoun(proposal) or proposal.phrase not in self._names:
+            return False
+        if can_weigh:
+            return proposal.likeness >= _SAME_SOUND and self._new_name(proposal.start)
+        doubted = any(map(self._suspect, range(proposal.start, proposal.end)))
+        needed = _CLOSE if doubted or proposal.end - proposal.start > 1 else _SAME_SOUND
+        return proposal.likeness >= needed and self._in_persons_place(proposal.start, proposal.end)
+
+    def _head_start(self, proposal: _Proposal) -> float:
+        if self._is_pronoun(proposal):
+            return 0.0
+        head_start = _HEAD_START * (2 * proposal.likeness - 1)
+        # It may really be somebody new, and then the parser's question is better than a guess.
+        somebody_new = proposal.end - proposal.start == 1 and self._new_name(proposal.start)
+        return head_start / 2 if somebody_new and proposal.phrase in self._names else head_start
+
+    def _text(self, proposals: list[_Proposal]) -> str:
+        words = list(self._words)
+        for proposal in sorted(proposals, key=lambda p: -p.start):
+            last = words[proposal.end - 1]
+            phrase = proposal.phrase if proposal.start else proposal.phrase[0].upper() + proposal.phrase[1:]
+            words[proposal.start : proposal.end] = [phrase + last[len(last.rstrip(".,;:?!")) :]]
+        return " ".join(words)

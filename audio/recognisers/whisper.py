@@ -1,0 +1,222 @@
+"""Whisper, made to write numbers as words: left alone, it hears "forty two fifty" as 4250."""
+
+import math
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from audio.downloads import OnProgress, discard
+from audio.recognisers.protocol import Hints, Transcript, Word
+from audio.recognisers.repeats import without_repeats
+from audio.recognisers.spectrogram import log_mel
+from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper
+from audio.samples import RATE, Samples, joined
+from audio.vocabulary import NUMBERS, bare
+
+# Time grows with the window, but with less silence than this after the speech the decoder loops.
+_SHORTEST_WINDOW_SECONDS = 6
+_PADDING_SECONDS = 2
+_FULL_WINDOW_SECONDS = 30
+# In the shortest window, a lone word is repeated two times in five.
+_A_WORD_SECONDS = 1.8
+_WINDOW_FOR_A_WORD_SECONDS = 10
+# Longer speech is cut at its quietest moment between these.
+_PIECE_SECONDS = (12, 24)
+_TOKENS_PER_SECOND = 7
+_MAX_NAME_TOKENS = 80
+_NO_SPEECH = 0.6
+_LEAST_CONFIDENCE = 0.15
+# Another number is followed up when its odds against the chosen word are this good, and reported when they stay so.
+_WORTH_FOLLOWING = 0.05
+_TORN = 0.05
+
+_EXAMPLE = "I paid twenty six dollars and ten cents for lunch."
+_BEFORE_AN_AMOUNT = "eleven dollars, twenty six, forty one. the amount was"
+
+
+@dataclass(frozen=True)
+class _Decoded:
+    words: tuple[Word, ...]
+    tokens: list[int]
+    chances: NDArray[np.float32]  # Of each token.
+    number_chances: NDArray[np.float32]  # Of every number word, in each token's place.
+    no_speech: float
+    lost: bool  # It rambled on until it was stopped.
+
+    @property
+    def text(self) -> str:
+        return Transcript(self.words).text
+
+    @property
+    def log_chance(self) -> float:
+        return float(np.log(self.chances + 1e-12).sum())
+
+
+class Whisper:
+    def __init__(self, size: str = "base", on_progress: OnProgress | None = None) -> None:
+        folder = fetch_whisper(size, on_progress)
+        try:
+            self.model = ctranslate2.models.Whisper(str(folder), intra_threads=min(4, os.cpu_count() or 1))
+            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        except Exception as error:  # The tokenizer raises nothing narrower.
+            raise discard(folder, error) from error
+        vocabulary: dict[str, int] = self.tokenizer.get_vocab(with_added_tokens=False)
+        # Tokens are stored as bytes, which is why £, € and ¥ look so odd.
+        figures = re.compile(r"[0-9$]|Â£|âĤ¬|Â¥")
+        self.suppressed = [-1, *(token for text, token in vocabulary.items() if figures.search(text))]
+        self.numbers = [self.encode(word)[0] for word in sorted(NUMBERS)]
+
+    def begin(self, hints: Hints) -> "_Utterance":
+        return _Utterance(self, hints)
+
+    def encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(f" {text}", add_special_tokens=False).ids)
+
+    def starts_word(self, token: int) -> bool:
+        return bool(self.tokenizer.id_to_token(token).startswith("Ġ"))
+
+    def special(self, name: str) -> int:
+        return int(self.tokenizer.token_to_id(f"<|{name}|>"))
+
+    def prompt(self, hints: Hints) -> list[int]:
+        """Whisper takes this for what was said just before, and goes on in the same spelling and style."""
+        names = ", ".join([*hints.wake_phrase.split()[-1:], *hints.names])
+        listed = self.encode(f"{names}.")[:_MAX_NAME_TOKENS] if names else []
+        example = self.encode(_BEFORE_AN_AMOUNT if hints.wants_amount else _EXAMPLE)
+        task = map(self.special, ["startoftranscript", "en", "transcribe"])
+        return [self.special("startofprev"), *listed, *example, *task]
+
+
+class _Utterance:
+    def __init__(self, whisper: Whisper, hints: Hints) -> None:
+        self._whisper = whisper
+        self._prompt = whisper.prompt(hints)
+        self._waiting: list[Samples] = []
+        self._settled: list[Transcript] = []
+
+    def feed(self, samples: Samples) -> None:
+        self._waiting.append(samples)
+
+    def transcript(self) -> Transcript:
+        sound = joined(self._waiting)
+        while len(sound) > _PIECE_SECONDS[1] * RATE:
+            cut = _quietest_moment(sound)
+            self._settled.append(self._hear(sound[:cut]))
+            sound = sound[cut:]
+        self._waiting = [sound]
+        last = self._hear(sound)
+        return _in_a_row([*self._settled, last]) if self._settled else last
+
+    def _hear(self, sound: Samples) -> Transcript:
+        shortest = _WINDOW_FOR_A_WORD_SECONDS if len(sound) < _A_WORD_SECONDS * RATE else _SHORTEST_WINDOW_SECONDS
+        window = max(shortest, math.ceil(len(sound) / RATE + _PADDING_SECONDS))
+        for seconds in (window, min(2 * window, _FULL_WINDOW_SECONDS)):
+            if (transcript := _Window(self._whisper, self._prompt, sound, seconds).transcript()) is not None:
+                return transcript
+        return Transcript()
+
+
+class _Window:
+    """One piece of sound, encoded once and then read as often as need be."""
+
+    def __init__(self, whisper: Whisper, prompt: list[int], sound: Samples, seconds: int) -> None:
+        self._whisper = whisper
+        self._prompt = prompt
+        self._max_tokens = 8 + round(len(sound) / RATE * _TOKENS_PER_SECOND)
+        peak = max(float(np.abs(sound).max(initial=0)), 1e-4)
+        self._mel = log_mel(sound * np.float32(0.5 / peak), seconds)
+
+    @cached_property
+    def _encoded(self) -> ctranslate2.StorageView:
+        return self._whisper.model.encode(ctranslate2.StorageView.from_array(self._mel))
+
+    def transcript(self) -> Transcript | None:
+        """None if the decoder lost its way."""
+        best = self._decode()
+        if best.no_speech > _NO_SPEECH or best.log_chance < math.log(_LEAST_CONFIDENCE) * len(best.chances):
+            return Transcript()
+        if best.lost:
+            return None
+        rivals = []
+        if (rival := self._rival(best)) and not rival.lost:
+            best, rival = sorted([best, rival], key=lambda decoded: -decoded.log_chance)
+            if rival.log_chance - best.log_chance > math.log(_TORN):
+                rivals.append(rival.text)
+        if len(best.words) == 2 and bare(best.words[0].text) == bare(best.words[1].text):
+            rivals.append(best.words[0].text)  # "Twenty twenty" may be the decoder's stutter.
+        return Transcript(best.words, tuple(rivals), cache(self._weigh))
+
+    def _decode(self, start: Sequence[int] = ()) -> _Decoded:
+        prompt = [*self._prompt, self._whisper.special("notimestamps")]
+        result = self._whisper.model.generate(
+            self._encoded,
+            [[*prompt, *start]],
+            beam_size=1,
+            # The prompt counts against the length, and the output stops at half of it.
+            max_length=max(2 * self._max_tokens, self._max_tokens + len(prompt)),
+            suppress_tokens=self._whisper.suppressed,
+            return_logits_vocab=True,
+            return_no_speech_prob=True,
+        )[0]
+        tokens, steps = result.sequences_ids[0], result.logits[0]
+        chances = np.zeros((len(tokens), 1 + len(NUMBERS)), np.float32)
+        for step, token in enumerate(tokens):
+            logits = np.asarray(steps[step]).ravel()
+            weights = np.exp(logits - logits.max())
+            chances[step] = weights[[token, *self._whisper.numbers]] / weights.sum()
+        ends = [n for n, token in enumerate(tokens) if n and self._whisper.starts_word(token)] + [len(tokens)]
+        words = [self._word(tokens[a:b], chances[a:b, 0]) for a, b in pairwise([0, *ends])]
+        cut_short = len(steps) == len(tokens)
+        kept = without_repeats([word.text for word in words], cut_short)
+        end = ends[kept - 1]
+        return _Decoded(
+            words=tuple(word for word in words[:kept] if word.text),
+            tokens=tokens[:end],
+            chances=chances[:end, 0],
+            number_chances=chances[:end, 1:],
+            no_speech=result.no_speech_prob,
+            lost=cut_short and kept == len(words),
+        )
+
+    def _word(self, tokens: list[int], chances: NDArray[np.float32]) -> Word:
+        decode = self._whisper.tokenizer.decode
+        letters = [n for n, token in enumerate(tokens) if decode([token]).strip(" .,?!")]
+        return Word(decode(tokens).strip(), float(chances[letters].prod()))
+
+    def _rival(self, best: _Decoded) -> _Decoded | None:
+        """The sentence as it goes on from the likeliest number word that was passed over."""
+        odds = best.number_chances / best.chances[:, np.newaxis]
+        for step, token in enumerate(best.tokens):
+            chosen = bare(self._whisper.tokenizer.decode([token]))
+            if chosen in NUMBERS:
+                odds[step, sorted(NUMBERS).index(chosen)] = 0
+        if odds.max(initial=0) < _WORTH_FOLLOWING:
+            return None
+        step, number = divmod(int(odds.argmax()), odds.shape[1])
+        return self._decode([*best.tokens[:step], self._whisper.numbers[number]])
+
+    def _weigh(self, text: str) -> float:
+        tokens = self._whisper.encode(text)
+        aligned = self._whisper.model.align(self._encoded, self._prompt, [tokens], self._mel.shape[-1])[0]
+        return float(np.log(np.array(aligned.text_token_probs) + 1e-12).sum())
+
+
+def _quietest_moment(sound: Samples) -> int:
+    tenth = RATE // 10
+    first, last = (seconds * RATE for seconds in _PIECE_SECONDS)
+    power = np.square(sound[first:last]).reshape(-1, tenth).sum(axis=1)
+    return first + (int(np.convolve(power, np.ones(3), "valid").argmin()) + 1) * tenth + tenth // 2
+
+
+def _in_a_row(pieces: list[Transcript]) -> Transcript:
+    texts = [piece.text for piece in pieces]
+    rivals = [" ".join([*texts[:at], rival, *texts[at + 1 :]]) for at, p in enumerate(pieces) for rival in p.rivals]
+    return Transcript(tuple(word for piece in pieces for word in piece.words), tuple(rivals))

@@ -1,0 +1,58 @@
+"""Plays a reply clause by clause, making each while the one before is heard."""
+
+import logging
+import threading
+from collections.abc import Sequence
+
+from audio.streams import Loudspeaker
+from audio.voice import Voice
+
+_log = logging.getLogger(__name__)
+_AHEAD_SECONDS = 4.0
+_POLL_SECONDS = 0.01
+
+
+class Speech:
+    """One reply. It starts as soon as it is made."""
+
+    def __init__(self, clauses: Sequence[str], voice: Voice, loudspeaker: Loudspeaker) -> None:
+        self.clauses = clauses
+        self._voice = voice
+        self._loudspeaker = loudspeaker
+        self._queued_seconds: list[float] = []
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="speech", daemon=True)
+        self._thread.start()
+
+    @property
+    def over(self) -> bool:
+        return not self._thread.is_alive() and not self._loudspeaker.busy
+
+    def stop(self) -> Sequence[str]:
+        """Returns the clauses that were not heard to their end."""
+        with self._lock:
+            self._stopped.set()
+            unplayed = self._loudspeaker.waiting_seconds
+            self._loudspeaker.stop()
+            heard = len(self._queued_seconds)
+        while heard and unplayed > 0:
+            heard -= 1
+            unplayed -= self._queued_seconds[heard]
+        return self.clauses[heard:]
+
+    def _run(self) -> None:
+        for clause in self.clauses:
+            while self._loudspeaker.busy and self._loudspeaker.waiting_seconds > _AHEAD_SECONDS:
+                self._stopped.wait(_POLL_SECONDS)
+            if self._stopped.is_set():
+                return
+            try:
+                sound = self._voice.say(clause)
+            except Exception:  # The reply is on screen as well, so the conversation can go on.
+                _log.exception("A reply could not be spoken")
+                return
+            with self._lock:
+                if not self._stopped.is_set():
+                    self._loudspeaker.play(sound, self._voice.rate)
+                    self._queued_seconds.append(len(sound) / self._voice.rate)

@@ -1,0 +1,28 @@
+"""The words that hearing treats specially."""
+
+import re
+import tomllib
+from typing import Any
+
+from assistant.paths import bundled
+from audio.aloud import number_in_words
+
+UNITS = tuple(map(number_in_words, range(1, 10)))
+TENS = tuple(map(number_in_words, range(20, 100, 10)))
+NUMBERS = frozenset([*map(number_in_words, range(20)), *TENS, "hundred", "thousand", "million"])
+MONEY = ("dollars", "dollar", "bucks", "euros", "euro", "pounds", "quid", "yen", "rupees", "pesos", "francs")
+TEN_FOR_TEEN = {number_in_words(10 + n): number_in_words(10 * n) for n in range(3, 10)}
+SOUNDS_LIKE_NUMBER = TEN_FOR_TEEN | {ten: teen for teen, ten in TEN_FOR_TEEN.items()}
+
+
+def speech_data(name: str) -> dict[str, Any]:
+    return tomllib.loads(bundled("assets", "speech", f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def bare(word: str) -> str:
+    """In lower case, without the punctuation around it."""
+    return re.sub(r"^\W+|\W+$", "", word).lower()
+
+
+def numbers_in(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text.lower()) if word in NUMBERS]

@@ -1,0 +1,73 @@
+"""Quipu's speaking voice, from Piper."""
+
+import json
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from assistant.errors import BadInput, Unavailable
+from audio.downloads import OnProgress, from_hub
+from audio.samples import Samples, joined, silence
+
+VOICES_REPO = "rhasspy/piper-voices"
+_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>\w+)")
+_PEAK = 0.8
+_AUDIBLE = 0.02
+_MARGIN_SECONDS = 0.01
+_TAIL_SECONDS = 0.06
+_PAUSE_SECONDS = {",": 0.08, ";": 0.15, ":": 0.15, ".": 0.25, "?": 0.25, "!": 0.25}
+_CLAUSES_KEPT = 32
+
+
+def voice_in_repo(name: str) -> str | None:
+    """Where the hub keeps this voice, or None if `name` is the path of one."""
+    if name.endswith(".onnx"):
+        return None
+    if not (found := _NAME.fullmatch(name)):
+        raise BadInput(f"{name!r} is not a Piper voice. Give a name such as en_US-john-medium, or an .onnx file.")
+    return "{language}/{locale}/{speaker}/{quality}/".format(**found.groupdict()) + f"{name}.onnx"
+
+
+def fetch_voice(name: str, on_progress: OnProgress | None = None) -> tuple[Path, Path]:
+    """The model and its description."""
+    if (filename := voice_in_repo(name)) is None:
+        return Path(name).expanduser(), Path(f"{name}.json").expanduser()
+    description = from_hub(VOICES_REPO, f"{filename}.json", "Piper voice", on_progress)
+    return from_hub(VOICES_REPO, filename, "Piper voice", on_progress), description
+
+
+class Voice:
+    def __init__(self, name: str, on_progress: OnProgress | None = None) -> None:
+        model, description = fetch_voice(name, on_progress)
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice
+
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+        # The arena would keep the longest clause's memory for good, and spinning threads starve the microphone.
+        options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            config = PiperConfig.from_dict(json.loads(description.read_bytes()))
+            session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower class.
+            reason = getattr(error, "strerror", None) or "it is damaged"
+            raise Unavailable(f"The voice {model} or its .json file cannot be loaded: {reason}.") from error
+        self.piper = PiperVoice(session=session, config=config)
+        self.rate: int = config.sample_rate
+        # Replies repeat themselves ("split three ways"), and a likely opening can be made before it is needed.
+        self.say = lru_cache(_CLAUSES_KEPT)(self._say)
+
+    def _say(self, clause: str) -> Samples:
+        """One of `aloud.clauses`, starting at once and followed by the pause that its punctuation asks for."""
+        sound = joined([chunk.audio_float_array for chunk in self.piper.synthesize(clause)])
+        audible = np.flatnonzero(np.abs(sound) > _AUDIBLE)
+        if not len(audible):
+            return silence(0)
+        start = max(0, audible[0] - round(_MARGIN_SECONDS * self.rate))
+        end = audible[-1] + round(_TAIL_SECONDS * self.rate)
+        return joined([sound[start:end] * np.float32(_PEAK), silence(_PAUSE_SECONDS.get(clause[-1], 0), self.rate)])
