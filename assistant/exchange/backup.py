@@ -1,0 +1,167 @@
+"""The whole database, out to a file or across to another engine.
+
+A backup is gzipped JSON Lines: a heading, pages of `{"table", "columns", "rows"}`, and an ending. Bytes and vectors
+(little-endian 32-bit floats) are in base64.
+"""
+
+import base64
+import gzip
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from assistant.errors import BadInput
+from assistant.exchange.files import replacing
+from assistant.exchange.schema import Kind, Table, names, tables
+from assistant.settings import Settings
+from assistant.store.database import Connection, Database
+from assistant.store.search import pack_vector, rebuild_search, unpack_vector
+from assistant.text import counted
+
+Page = dict[str, Any]
+
+_FORMAT = 1
+_ENDING = {"end": True}
+_MAX_PAGE_BYTES = 512 * 2**20
+# Any command creates its user, so a database that has only these has not been used.
+_MADE_ON_FIRST_USE = {"owners", "ledgers", "users", "people", "members"}
+
+
+@dataclass(frozen=True)
+class Copied:
+    entries: int
+    memories: int
+    users: int
+
+    @property
+    def summary(self) -> str:
+        held = f"{counted(self.entries, 'entry', 'entries')} and {counted(self.memories, 'memory', 'memories')}"
+        return held + (f" of {self.users:,} users" if self.users > 1 else "")
+
+
+def write_backup(database: Database, path: Path, settings: Settings) -> Copied:
+    """Of one moment, whatever is being written meanwhile."""
+    with (
+        database.read() as tx,
+        replacing(path, settings) as file,
+        gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as packed,
+    ):
+        packed.write(_line({"quipu_backup": _FORMAT, "migration": _migration(tx)}))
+        for page in _pages(tx):
+            packed.write(_line(page))
+        packed.write(_line(_ENDING))
+        return _census(tx)
+
+
+def restore_backup(database: Database, path: Path) -> Copied:
+    """Into an unused database, in one transaction."""
+    with database.read() as tx:
+        migration = _migration(tx)
+    try:
+        return database.write(partial(_fill, partial(_pages_in, path, migration)))
+    except Exception as error:
+        if tx.is_own(error):
+            raise _damaged(path) from error
+        raise
+
+
+def copy_database(source: Database, target: Database) -> Copied:
+    """Into an unused database on any engine, in one transaction. The source is only read."""
+    with source.read() as tx:
+        return target.write(partial(_fill, partial(_pages, tx)))
+
+
+def _pages(tx: Connection) -> Iterator[Page]:
+    for table in tables(tx):
+        special = [(at, kind) for at, kind in enumerate(table.columns.values()) if kind != "plain"]
+        for page in table.pages(tx):
+            rows = [list(row) for row in page]
+            for at, kind in special:
+                for row in rows:
+                    row[at] = None if row[at] is None else _portable(row[at], kind)
+            yield {"table": table.name, "columns": list(table.columns), "rows": rows}
+
+
+def _pages_in(path: Path, migration: int) -> Iterator[Page]:
+    try:
+        with gzip.open(path) as packed:
+            lines = map(json.loads, iter(partial(packed.readline, _MAX_PAGE_BYTES), b""))
+            heading = next(lines)
+            if heading["quipu_backup"] > _FORMAT or heading["migration"] > migration:
+                raise BadInput(f"{path} is from a newer Quipu. Upgrade Quipu to restore it. Nothing was changed.")
+            for page in lines:
+                if page == _ENDING and not packed.read(1):  # Reading on to the end verifies the checksum.
+                    return
+                yield {"table": str(page["table"]), "columns": list(page["columns"]), "rows": page["rows"]}
+    except (gzip.BadGzipFile, zlib.error, EOFError, StopIteration, KeyError, TypeError, ValueError, RecursionError):
+        raise _damaged(path) from None
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    raise _damaged(path)
+
+
+def _fill(pages: Callable[[], Iterator[Page]], tx: Connection) -> Copied:
+    known = {table.name: table for table in tables(tx)}
+    for name in reversed(known):
+        if name in _MADE_ON_FIRST_USE:
+            continue
+        if tx.row(f"SELECT 1 FROM {names(name)} LIMIT 1"):
+            raise BadInput(
+                "That database is already in use, and Quipu never writes over one. "
+                "Point QUIPU_HOME or QUIPU_DATABASE_URL at an empty one. Nothing was changed."
+            )
+    for name in reversed(known):
+        if name in _MADE_ON_FIRST_USE:
+            tx.run(f"DELETE FROM {names(name)}")
+    for page in pages():
+        table = known.get(page["table"])
+        if not table or not all(isinstance(name, str) and name in table.columns for name in page["columns"]):
+            raise BadInput(f"The table {page['table'][:60]!r} has no like in this database. Nothing was changed.")
+        _insert(tx, table, page["columns"], page["rows"])
+    rebuild_search(tx)
+    return _census(tx)
+
+
+def _insert(tx: Connection, table: Table, columns: list[str], rows: list[list[Any]]) -> None:
+    kinds = [table.columns[name] for name in columns]
+    try:
+        for at, kind in enumerate(kinds):
+            for row in rows if kind != "plain" else ():
+                row[at] = None if row[at] is None else _stored(tx, row[at], kind)
+        values = ", ".join("?::VECTOR" if kind == "vector" else "?" for kind in kinds)
+        tx.many(f"INSERT INTO {names(table.name)} ({names(*columns)}) VALUES ({values})", rows)
+    except (LookupError, OverflowError, TypeError, ValueError) as error:
+        raise BadInput(f"The rows of {table.name} are damaged. Nothing was changed.") from error
+
+
+def _portable(value: Any, kind: Kind) -> bool | str:
+    if kind == "boolean":
+        return bool(value)
+    return base64.b64encode(unpack_vector(value).astype("<f4").tobytes() if kind == "vector" else value).decode()
+
+
+def _stored(tx: Connection, value: Any, kind: Kind) -> bool | bytes | str:
+    if kind == "boolean":
+        return bool(value)
+    raw = base64.b64decode(value)
+    return pack_vector(tx, unpack_vector(raw)) if kind == "vector" else raw
+
+
+def _census(tx: Connection) -> Copied:
+    return Copied(*(tx.value(f"SELECT count(*) FROM {table}") for table in ("entries", "memories", "users")))
+
+
+def _migration(tx: Connection) -> int:
+    return int(tx.value("SELECT max(number) FROM migrations"))
+
+
+def _line(page: Page) -> bytes:
+    return json.dumps(page, separators=(",", ":")).encode() + b"\n"
+
+
+def _damaged(path: Path) -> BadInput:
+    return BadInput(f"{path} is not a Quipu backup, or is damaged or cut short. Nothing was changed.")

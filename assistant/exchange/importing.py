@@ -1,0 +1,245 @@
+"""Bringing a file's entries in: all of them or none, and none of them twice."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.commands.household import SetGroup
+from assistant.commands.money import ME
+from assistant.errors import BadInput
+from assistant.exchange import matching, naming
+from assistant.exchange.history import Choices, History, Notes
+from assistant.exchange.reading import read_history
+from assistant.ledger.corrections import _reversal as reversal_of
+from assistant.ledger.debts import Balances
+from assistant.ledger.entries import Draft, Entry, entries_by_id
+from assistant.ledger.groups import find_group, set_group
+from assistant.ledger.money import currency_code, show
+from assistant.ledger.people import Roster, checked_name
+from assistant.ledger.posting import post
+from assistant.memory.episodes import record_episode, retire_entries
+from assistant.store.change import Change, Vectors, View
+from assistant.text import counted, fold, listed, one_line
+
+if TYPE_CHECKING:
+    from assistant.conversation.assistant import Assistant
+
+Progress = Callable[[int, int], None]
+
+_STEP = 500
+_ENTRIES_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Imported:
+    source: str
+    added: int
+    already_here: int
+    reversed: int
+    changes: Balances  # What the import does to each balance.
+    notes: tuple[str, ...]  # What was assumed, rounded or left out.
+    reconciled: bool
+    dry_run: bool
+
+    @property
+    def summary(self) -> str:
+        added = f"{'Would import' if self.dry_run else 'Imported'} {_entries(self.added)} from {self.source}"
+        parts = [added if self.added else f"Nothing new from {self.source}"]
+        if self.already_here:
+            parts.append(f"{self.already_here:,} already here")
+        if self.reversed:
+            parts.append(f"{self.reversed:,} reversed, as corrected or removed since")
+        return "; ".join(parts) + (". The rows match the file's total balances." if self.reconciled else ".")
+
+
+@dataclass(frozen=True)
+class _Plan:
+    drafts: list[Draft]
+    leaving: list[Entry]
+    episode: str
+    report: Imported
+
+
+def import_file(
+    assistant: Assistant,
+    path: Path,
+    choices: Choices | None = None,
+    *,
+    dry_run: bool = False,
+    progress: Progress | None = None,
+    user: str | None = None,
+) -> Imported:
+    """`progress` is told how many entries are written, of how many. Raises BadInput with the row and the cause."""
+    choices, notes = _checked(choices or Choices()), Notes()
+    with _about(path):
+        history = read_history(path, choices, assistant.settings.currency, notes)
+        with assistant.view(user) as view:
+            plan, version = _plan(view, history, choices, notes, path), view.version()
+        if dry_run or not (plan.drafts or plan.leaving):
+            return replace(plan.report, dry_run=dry_run)
+        vectors = Vectors(assistant.embedder)
+        vectors.prepare([plan.episode])
+
+        def work(change: Change) -> Imported:
+            current = plan if change.version() == version else _plan(change, history, choices, notes, path)
+            _carry_out(change, current, progress)
+            return current.report
+
+        return assistant.change(work, user=user, source="import", vectors=vectors)
+
+
+def undo_import(
+    assistant: Assistant, path: Path, choices: Choices | None = None, *, dry_run: bool = False, user: str | None = None
+) -> int:
+    """Reverse the imported entries that this file has rows for, so that it can be imported afresh. Returns how many."""
+    with _about(path):
+        history = read_history(path, _checked(choices or Choices()), assistant.settings.currency, Notes())
+
+    def brought(view: View) -> list[Entry]:
+        known = matching.match(view, history).known
+        return entries_by_id(view, [version.id for version in known if version.series and version.stands])
+
+    def work(change: Change) -> int:
+        if entries := brought(change):
+            record_episode(change, f"Took back {_entries(len(entries))} imported from {path.name}.", topic="import")
+            if not change.vectors.missing:  # Otherwise this run is only finding out what to embed.
+                post(change, (replace(reversal_of(e), undoes_turn=e.turn_id) for e in reversed(entries)))
+        return len(entries)
+
+    if dry_run:
+        with assistant.view(user) as view:
+            return len(brought(view))
+    return assistant.change(work, user=user, source="import")
+
+
+@contextmanager
+def _about(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(one_line(f"Cannot import {path.name or path}. {error}")) from None
+
+
+def _checked(choices: Choices) -> Choices:
+    return replace(
+        choices,
+        currency=choices.currency and currency_code(choices.currency),
+        group=choices.group and checked_name(choices.group),
+    )
+
+
+def _plan(view: View, history: History, choices: Choices, file_notes: Notes, path: Path) -> _Plan:
+    roster, found, notes = Roster(view), matching.match(view, history), Notes(file_notes.row_word)
+    me = naming.who_is_me(history, choices.me, found.series, roster)
+    drafts = _drafts(history, found, me, naming.ledger_names(history, me, roster, notes), choices) if found.new else []
+    missing = matching.no_longer_there(view, found) if history.source != "Quipu" else []
+    leaving = entries_by_id(view, found.outdated + (missing if choices.prune else []))
+    if missing and not choices.prune:
+        notes.add(_missing_note(view, missing))
+    for number in found.differing:
+        notes.about_row("The ledger has another version of this entry, which was kept", number)
+    for number in matching.lookalikes(view, found, found.outdated + missing):
+        notes.about_row("Possibly recorded before, as another entry has the same day and amount", number)
+    report = Imported(
+        source=history.source,
+        added=len(drafts),
+        already_here=len(found.known),
+        reversed=len(leaving),
+        changes=_changes(drafts, leaving, roster),
+        notes=(*file_notes.lines(), *notes.lines()),
+        reconciled=history.reconciled,
+        dry_run=False,
+    )
+    return _Plan(drafts, leaving, _episode(drafts, leaving, history, me, path), report)
+
+
+def _drafts(
+    history: History, found: matching.Match, me: str | None, names: dict[str, str], choices: Choices
+) -> list[Draft]:
+    series = found.series or naming.series_for(history, me)
+    return [
+        replace(
+            row.draft,
+            paid={names.get(name, name): part for name, part in row.draft.paid.items()},
+            shares={names.get(name, name): part for name, part in row.draft.shares.items()},
+            group=choices.group or row.draft.group or history.group,
+            **matching.links(found, row, series),
+        )
+        for row in found.new
+    ]
+
+
+def _carry_out(change: Change, plan: _Plan, progress: Progress | None) -> None:
+    if not (plan.drafts or plan.leaving):
+        return
+
+    def counting() -> Iterator[Draft]:
+        for done, draft in enumerate(plan.drafts):
+            if progress and done % _STEP == 0:
+                progress(done, len(plan.drafts))
+            yield draft
+
+    _start_groups(change, plan.drafts)
+    post(change, map(reversal_of, plan.leaving))
+    for start in range(0, len(plan.leaving), _STEP):
+        retire_entries(change, [entry.id for entry in plan.leaving[start : start + _STEP]])
+    post(change, counting())
+    record_episode(change, plan.episode, topic="import")
+    if progress:
+        progress(len(plan.drafts), len(plan.drafts))
+
+
+def _start_groups(change: Change, drafts: list[Draft]) -> None:
+    """A new group's members are those in its entries, so that "we" has a meaning there."""
+    members: dict[str, dict[str, int]] = defaultdict(dict)
+    for draft in drafts:
+        if draft.group:
+            members[draft.group] |= draft.paid | draft.shares
+    for group, people in members.items():
+        if not find_group(change, group):
+            set_group(change, SetGroup(group, tuple(people)))
+
+
+def _changes(drafts: list[Draft], leaving: list[Entry], roster: Roster) -> Balances:
+    written: Counter[tuple[str, str]] = Counter()
+    for direction, entries in ((1, drafts), (-1, leaving)):
+        for entry in entries:
+            for sign, parts in ((direction * entry.sign, entry.paid), (-direction * entry.sign, entry.shares)):
+                for name, part in parts.items():
+                    written[entry.currency, name] += sign * part
+    nets: Counter[tuple[str, str]] = Counter()
+    for (currency, name), net in written.items():
+        nets[currency, roster.usual_name(name)] += net
+    changes: Balances = {}
+    for currency, name in sorted(nets, key=lambda key: (key[0], key[1] != ME, fold(key[1]))):
+        if nets[currency, name]:
+            changes.setdefault(currency, {})[name] = nets[currency, name]
+    return changes
+
+
+def _missing_note(view: View, ids: list[str]) -> str:
+    shown = entries_by_id(view, ids[:_ENTRIES_NAMED])
+    named = [f"{one_line(e.description)[:40]} ({show(e.amount_minor, e.currency)}, {e.day})" for e in shown]
+    more = [f"{len(ids) - len(shown):,} more"] if len(ids) > len(shown) else []
+    return (
+        f"Still in the ledger from an earlier export, but edited or deleted since: {listed([*named, *more])}. "
+        "To reverse what this file no longer has, import it again with --prune."
+    )
+
+
+def _episode(drafts: list[Draft], leaving: list[Entry], history: History, me: str | None, path: Path) -> str:
+    text = f"Imported {_entries(len(drafts))} from the {history.source} file {path.name}"
+    if drafts:
+        text += f", dated {min(draft.day for draft in drafts)} to {max(draft.day for draft in drafts)}"
+    if others := [name for name in history.people if name != me]:
+        text += f", shared with {naming.people_listed(others, 'and')}"
+    return one_line(text + (f", and reversed {_entries(len(leaving))}." if leaving else "."))
+
+
+def _entries(count: int) -> str:
+    return counted(count, "entry", "entries")

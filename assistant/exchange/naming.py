@@ -1,0 +1,61 @@
+"""Who the people of a file are in this ledger, and which of them is the user."""
+
+import hashlib
+
+from assistant.commands.money import ME
+from assistant.errors import BadInput
+from assistant.exchange.history import History, Notes
+from assistant.ledger.people import Roster
+from assistant.text import fold, listed
+
+_AUTHOR = "Exporter"
+_NAMES_SHOWN = 12
+
+
+def series_for(history: History, me: str | None) -> str:
+    """It carries a digest of the user's name in the file, so that a later export needs no --me."""
+    return f"{history.rows[0].draft.id[:8]}-{_digest(me)}"
+
+
+def who_is_me(history: History, told: str | None, series: str | None, roster: Roster) -> str | None:
+    before = next((name for name in history.people if series and series.endswith(_digest(name))), None)
+    if told:
+        return _named(history.people, told, None if history.author else before)
+    if history.author:
+        is_someone_else = roster.find(history.author) not in (None, roster.find(ME))
+        return None if is_someone_else else history.author
+    return before
+
+
+def ledger_names(history: History, me: str | None, roster: Roster, notes: Notes) -> dict[str, str]:
+    """For those who go by another name in the ledger than in the file."""
+    myself = roster.find(ME)
+    namesakes = [name for name in history.people if name != me and roster.find(name) == myself]
+    if not me:
+        if not namesakes and history.people:
+            notes.add(f"Nobody in the file was taken as you. With --me, name one of {people_listed(history.people)}.")
+        return {}
+    names = {name: _AUTHOR if fold(name) == ME else f"{name} (2)" for name in namesakes}
+    for name, other in names.items():
+        notes.add(f"The file's {name!r} is not you, and is called {other} here. You can rename them.")
+    return names | {me: ME}
+
+
+def people_listed(people: list[str], joiner: str = "or") -> str:
+    more = [f"{len(people) - _NAMES_SHOWN} more"] if len(people) > _NAMES_SHOWN else []
+    return listed([*people[:_NAMES_SHOWN], *more], joiner)
+
+
+def _named(people: list[str], told: str, before: str | None) -> str:
+    wanted = fold(told).removesuffix(" (removed)")
+    found = [name for name in people if fold(name) == wanted]
+    found = found or [name for name in people if fold(name).startswith(f"{wanted} ")]
+    if len(found) != 1:
+        raise BadInput(f"--me {told[:80]} is not one person in it. Choose {people_listed(found or people)}.")
+    if before and before != found[0]:
+        raise BadInput(f"It was imported before with {before} as you. Take that back first, with --undo.")
+    return found[0]
+
+
+def _digest(name: str | None) -> str:
+    return hashlib.sha256(fold(name or "").encode()).hexdigest()[:8]

@@ -1,0 +1,42 @@
+"""Telling from its content what kind of export a file is."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from assistant.errors import BadInput
+from assistant.exchange import ihatemoney, quipu_csv, spliit, splitwise
+from assistant.exchange.files import decoded, read_bytes
+from assistant.exchange.history import Choices, History, Notes
+from assistant.exchange.records import json_in
+from assistant.exchange.tables import find_table
+
+_UNKNOWN = "It is not an export that Quipu knows: its own CSV, Splitwise's CSV, Spliit's JSON or IHateMoney's bills."
+
+
+def read_history(path: Path, choices: Choices, home_currency: str, notes: Notes) -> History:
+    text, guess = decoded(read_bytes(path), choices.encoding)
+    if not text.strip():
+        raise BadInput("It is empty.")
+    if guess:
+        notes.add(f"The file is not UTF-8, and was read as {guess}. If names look wrong, give --encoding.")
+    if (document := json_in(text)) is not None:
+        if spliit.is_spliit(document):
+            return spliit.read_spliit(document, choices, home_currency, notes)
+        if ihatemoney.is_ihatemoney(document):
+            return ihatemoney.read_json(document, choices, home_currency, notes)
+        raise BadInput(_UNKNOWN)
+    table = find_table(text, _is_header)
+    if not table:
+        raise BadInput(_UNKNOWN)
+    if quipu_csv.is_header(table.header):
+        return quipu_csv.read_csv(table, choices, notes)
+    if ihatemoney.is_header(table.header):
+        return ihatemoney.read_table(table, choices, home_currency, notes)
+    if spliit.is_csv_header(table.header):
+        raise BadInput("It is Spliit's CSV, whose shares can be out of date. In Spliit, export to JSON instead.")
+    return splitwise.read_splitwise(table, choices, notes)
+
+
+def _is_header(row: Sequence[str], after: Sequence[str]) -> bool:
+    by_name = quipu_csv.is_header(row) or ihatemoney.is_header(row) or spliit.is_csv_header(row)
+    return by_name or splitwise.is_header(row, after)
