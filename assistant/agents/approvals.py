@@ -151,7 +151,8 @@ def _similar_decisions(change: Change, proposal: Proposal) -> list[str]:
     """Newest first, since the user's latest word counts most."""
     owner = change.speaker.id
     decided = change.tx.rows(
-        f"""SELECT m.id, m.place, a.subject_id FROM approvals a JOIN memories m ON m.owner = a.owner AND m.id = a.memory_id
+        f"""SELECT m.id, m.place, a.subject_id FROM approvals a
+            JOIN memories m ON m.owner = a.owner AND m.id = a.memory_id
             WHERE a.owner = ? ORDER BY m.place DESC LIMIT {_DECISIONS_COMPARED}""",
         owner,
     )

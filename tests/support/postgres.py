@@ -57,6 +57,35 @@ class PostgresServer:
                 return self
         raise RuntimeError(f"PostgreSQL did not start:\n{(self.folder / 'log').read_text()}")
 
+    def ask(self, sql):
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            cursor = connection.execute(sql)
+            return cursor.fetchall() if cursor.description else None
+
+    def follow(self, primary):
+        """Start as a synchronous standby: from now on `primary` acknowledges only what this server has."""
+        self.run("pg_basebackup", "-d", primary.url, "-D", self.data, "-R", "--checkpoint=fast", "--no-sync")
+        self.start()
+        primary.ask("ALTER SYSTEM SET synchronous_standby_names = '*'")
+        primary.ask("SELECT pg_reload_conf()")
+        while primary.ask("SELECT sync_state FROM pg_stat_replication") != [("sync",)]:
+            time.sleep(0.05)
+        return self
+
+    def promote(self):
+        assert self.ask("SELECT pg_promote()") == [(True,)]
+
+    def kill(self):
+        """As a power cut would: SIGKILL for the server and each of its processes."""
+        pid = self.process.pid
+        self.process.send_signal(signal.SIGSTOP)  # So that it starts no more of them.
+        processes = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True)
+        for child, parent in (map(int, line.split()) for line in processes.stdout.splitlines()):
+            if parent == pid:
+                os.kill(child, signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+
     def stop(self):
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGQUIT)
@@ -79,6 +108,18 @@ def running_server():
         yield server.url
     finally:
         server.stop()
+
+
+@contextmanager
+def primary_and_standby():
+    """Both servers, and a URL that names the two."""
+    primary, standby = PostgresServer(), PostgresServer()
+    try:
+        standby.follow(primary.create().start())
+        yield primary, standby, f"postgresql://quipu@127.0.0.1:{primary.port},127.0.0.1:{standby.port}/postgres"
+    finally:
+        primary.stop()
+        standby.stop()
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Households, the event stream, and the database itself."""
 
 import time
+from functools import partial
+from getpass import getpass
 from typing import Annotated
 
 import typer
@@ -121,19 +123,13 @@ def events(
     after: Annotated[str | None, typer.Option(help="Resume after an event's cursor, or from `now`.")] = None,
 ) -> None:
     """Print what has been committed to your ledger and memory, one JSON object a line."""
-    from assistant.sharing.events import Cursor, Event, events_after, latest_cursor, read_cursor
+    from assistant.sharing.events import Cursor, events_after, latest_cursor, read_cursor
 
     cursor = Cursor() if after in (None, "now") else read_cursor(str(after))
     with open_assistant() as assistant:
-
-        def next_page() -> list[Event]:
-            with assistant.view() as view:
-                return events_after(view, cursor)
-
         if after == "now":
-            with assistant.view() as view:
-                cursor = latest_cursor(view)
-        while (page := assistant.database.rereading(next_page)) or follow:
+            cursor = assistant.read(latest_cursor)
+        while (page := assistant.read(partial(events_after, cursor=cursor))) or follow:
             for event in page:
                 print_json(event.to_json())
                 cursor = event.cursor
@@ -178,6 +174,18 @@ def race(as_json: AsJson = False) -> None:
         print(f"\n{counted(result.winners, 'payment')} posted, {retries} handled. Your own ledger was not touched.")
     if result.winners != 1 or not result.settled:
         raise BrokenInvariant("the race did not end in one settlement")
+
+
+@app.command()
+def move(
+    url: Annotated[str, typer.Argument(help="An empty PostgreSQL or CockroachDB database; `-` asks for it, unseen.")],
+) -> None:
+    """Copy everything to a server, and use that from now on. The old database is left as it is."""
+    from assistant.sharing.moving import move_to
+
+    with open_assistant() as assistant:
+        summary = move_to(assistant, getpass("Database URL: ") if url == "-" else url)
+    print(f"Moved {summary}. Quipu now uses the server: restart any that is running. The old database is unchanged.")
 
 
 @app.command()

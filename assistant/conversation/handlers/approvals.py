@@ -105,11 +105,12 @@ def _edited(turn: Turn, request: Request, edit: str) -> tuple[Command, ...]:
     """A correction is read as if the proposal had just been recorded. A whole new sentence takes its place."""
     proposed: list[Entry] = []
     context = replace(turn.context, question=None, turns=(), entries=(), approvals_waiting=0)
-    with suppress(BadInput, NotFound), rehearsed(turn, request.commands) as proposed:
+    with suppress(BadInput, NotFound), rehearsed(turn, request.commands) as entries:
+        proposed, after = entries, gather(turn.change, turn.channel)
         ids = tuple(entry.id for entry in proposed)
         context = replace(
             context,
-            people=(after := gather(turn.change, turn.channel)).people,
+            people=after.people,
             entries=tuple(entry for entry in after.entries if entry.id in ids),
             turns=(PastTurn(request.words, request.summary, "done", turn.change.at, request.commands, ids),),
         )
