@@ -1,0 +1,34 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from assistant.errors import BadInput
+from tests.exchange.books import HEADER
+from ui.cli import cli
+
+
+def quipu_says(*words):
+    return CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False)
+
+
+def test_a_history_comes_in_goes_out_and_is_restored_elsewhere(saved, tmp_path, monkeypatch):
+    file = saved(HEADER + "2026-01-05,Dinner,Dining out,90.00,USD,60.00,-30.00,-30.00\n")
+    imported = quipu_says("import", file, "--me", "Ada")
+    assert imported.stdout.startswith("Imported 1 entry from Splitwise.") and "+$60.00" in imported.stdout
+    assert "no total row" in imported.stderr
+    quipu_says("export", tmp_path / "out.csv", "--from", "2026-01-01")
+    assert (tmp_path / "out.csv").read_bytes() == quipu_says("export", "-").stdout_bytes
+    assert json.loads(quipu_says("import", tmp_path / "out.csv", "--json").stdout)["already_here"] == 1
+    quipu_says("backup", tmp_path / "all")
+    with pytest.raises(BadInput, match="already exists"):
+        quipu_says("backup", tmp_path / "all")
+    monkeypatch.setenv("QUIPU_HOME", str(tmp_path / "new"))
+    assert quipu_says("restore", tmp_path / "all").stdout == "Restored 1 entry and 1 memory.\n"
+    assert json.loads(quipu_says("balances", "--json").stdout)["USD"]["me"] == "60.00"
+
+
+def test_a_missing_file_or_folder_is_named(tmp_path):
+    for command in ("export", "import", "backup", "restore"):
+        with pytest.raises(BadInput, match="No such file"):
+            quipu_says(command, tmp_path / "nowhere" / "file")
