@@ -25,7 +25,9 @@ def _setting_names() -> Iterable[str]:
 
 @app.command()
 def config(
-    name: Annotated[str | None, typer.Argument(help="A setting. Without one, all.", autocompletion=_setting_names)] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="A setting. Without one, all.", autocompletion=_setting_names)
+    ] = None,
     value: Annotated[str | None, typer.Argument(help="Save this as its value.")] = None,
     unset: Annotated[bool, typer.Option("--unset", help="Go back to its default.")] = False,
     as_json: AsJson = False,
@@ -60,7 +62,6 @@ def _known(typed: str) -> str:
 
 
 def _settings_now() -> dict[str, dict[str, Any]]:
-    from assistant.logs import scrubbed
     from assistant.settings import Settings, environment_settings, load_settings, read_config
 
     settings = load_settings()
@@ -68,7 +69,7 @@ def _settings_now() -> dict[str, dict[str, Any]]:
     sources = dict.fromkeys(read_config(settings.home), "file") | dict.fromkeys(environment_settings(), "environment")
     return {
         name: {
-            "value": scrubbed(values[name]) if isinstance(values[name], str) else values[name],
+            "value": values[name] if field.repr or not values[name] else "(hidden)",
             "from": sources.get(name, "default"),
             "help": field.description,
         }
@@ -104,18 +105,19 @@ def _save(name: str, value: str | None) -> None:
 @app.command()
 def paths(as_json: AsJson = False) -> None:
     """Show where Quipu keeps its files."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
     from assistant.paths import model_cache
-    from assistant.providers.hub import cache_folder
     from assistant.settings import load_settings
 
     settings = load_settings()
     places = {
         "home": settings.home,
-        "database": _settings_now()["database_url"]["value"] or settings.database_file,
+        "database": "a server, which `quipu status` names" if settings.database_url else settings.database_file,
         "config": settings.config_file,
         "log": settings.log_file,
         "models": model_cache(),
-        "downloads": cache_folder(),
+        "downloads": HF_HUB_CACHE,
     }
     if as_json:
         print_json({name: str(place) for name, place in places.items()})

@@ -1,0 +1,1 @@
+"""The table of entries, and the forms that change it."""

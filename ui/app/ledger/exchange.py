@@ -1,0 +1,93 @@
+"""The forms that bring a file in and take the ledger out."""
+
+from pathlib import Path
+
+from assistant.commands.reports import Search
+from assistant.errors import BadInput
+from assistant.exchange import exporting, importing
+from assistant.exchange.history import Choices
+from assistant.ledger.groups import group_names
+from assistant.store.change import View
+from ui.app.background import in_thread, task
+from ui.app.dialogs import Confirm, Field, Form
+from ui.app.ledger.forms import day_from
+from ui.app.pane import Changed, Pane, Told
+from ui.app.wording import signed, who
+
+_EVERY_GROUP = "All entries"
+_FORMATS: dict[str, exporting.Format] = {"CSV, for a spreadsheet": "csv", "Journal, for hledger": "journal"}
+
+
+def _path(typed: str) -> Path:
+    """A file dragged onto a terminal arrives in quotes."""
+    if not (name := typed.strip("'\"")):
+        raise BadInput("Type the name of a file.")
+    try:
+        return Path(name).expanduser()
+    except RuntimeError:
+        raise BadInput(f"There is no home folder for {name}.") from None
+
+
+def import_file(pane: Pane) -> None:
+    async def submit(typed: dict[str, str]) -> None:
+        path, choices = _path(typed["file"]), Choices(me=typed["me"] or None, group=typed["group"] or None)
+        trial = await in_thread(lambda: importing.import_file(pane.assistant, path, choices, dry_run=True))
+        if not (trial.added or trial.reversed):
+            raise BadInput(trial.summary)
+        if not await pane.app.push_screen_wait(Confirm("Import these?", _preview(trial), "Import")):
+            raise BadInput("Nothing was imported.")
+        done = await in_thread(lambda: importing.import_file(pane.assistant, path, choices, progress=report))
+        pane.post_message(Told(done.summary, " ".join(done.notes)))
+        pane.post_message(Changed())
+
+    def report(done: int, total: int) -> None:
+        filled = 30 * done // max(total, 1)
+        form.tell(f"{'━' * filled}{'┄' * (30 - filled)} {done:,} of {total:,}")
+
+    fields = [
+        Field("file", "File", hint="~/Downloads/export.csv"),
+        Field("me", "You are", hint="your name in the file, if it has several"),
+        Field("group", "Into group", hint="optional"),
+    ]
+    note = "From Splitwise, Spliit, IHateMoney or Quipu. You will see what it does first."
+    pane.app.push_screen(form := Form("Import", fields, "Read", submit, note))
+
+
+def _preview(trial: importing.Imported) -> str:
+    changes = (
+        ", ".join(f"{who(name)} {signed(net, currency).plain}" for name, net in people.items())
+        for currency, people in trial.changes.items()
+    )
+    return "\n\n".join([trial.summary, *(f"Balances would change by: {each}." for each in changes), *trial.notes])
+
+
+@task(latest_only=True)
+async def export_file(pane: Pane) -> None:
+    settings = pane.assistant.settings
+    groups, today = await pane.read(lambda view: (sorted(group_names(view).values()), view.today))
+
+    def render(view: View, typed: dict[str, str]) -> exporting.Rendered:
+        start, end = (day_from(typed[name], view) if typed[name] else None for name in ("start", "end"))
+        group = typed["group"] if typed.get("group") in groups else None
+        return exporting.render(view, Search(start=start, end=end, group=group), _FORMATS[typed["format"]])
+
+    async def submit(typed: dict[str, str]) -> None:
+        rendered, place = await pane.read(lambda view: render(view, typed)), typed["place"]
+        if "://" not in place:
+            path = _path(place).absolute()
+            place = str(path.with_suffix(".journal") if place == usual and rendered.format == "journal" else path)
+            taken = Confirm("Replace the file?", f"{place} already exists.", "Replace")
+            if Path(place).is_file() and not await pane.app.push_screen_wait(taken):
+                raise BadInput("Choose another name.")
+        done = await in_thread(lambda: exporting.deliver(rendered, place, settings))
+        pane.post_message(Told(done.summary))
+
+    usual = f"quipu-{today}.csv"
+    fields = [
+        Field("place", "To", usual, "a file, or s3://bucket/key"),
+        Field("format", "Format", choices=list(_FORMATS)),
+        Field("start", "First day", hint="optional"),
+        Field("end", "Last day", hint="optional"),
+        *([Field("group", "Group", choices=[_EVERY_GROUP, *groups])] if groups else []),
+    ]
+    pane.app.push_screen(Form("Export", fields, "Export", submit, "To a file, or to s3://bucket/key."))

@@ -1,0 +1,32 @@
+"""Running the app in a real terminal, and leaving that terminal tidy however the app ends."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from assistant.errors import BadInput
+from audio.quiet import native_output_to
+from ui.app.background import wait_for_threads
+from ui.app.shell import QuipuApp
+from ui.app.themes import saved_theme
+
+if TYPE_CHECKING:
+    from assistant.conversation.assistant import Assistant
+
+_LAST_WRITE_S = 5
+
+
+def run_app(open_assistant: Callable[[], Assistant], *, greeting: str = "") -> None:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise BadInput("The app needs a terminal. In a script or a pipe, use `quipu say` or `quipu chat`.")
+    # What native libraries print is dropped, not logged: a recogniser's notes can hold the words that it heard.
+    with native_output_to():
+        app = QuipuApp(open_assistant, theme=saved_theme(), greeting=greeting)
+        app.run()
+        app.voice.close()
+        if app.opened.is_set() and wait_for_threads(_LAST_WRITE_S):
+            app.assistant.close()
+    if app.failure:
+        raise app.failure  # The command line logs it, and prints one line.

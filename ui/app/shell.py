@@ -1,0 +1,303 @@
+"""The app itself. It paints and takes typing at once; the assistant, the screens and the voice arrive behind it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.notifications import SeverityLevel
+from textual.widgets import Input, Static
+from textual.worker import WorkerFailed
+
+from assistant.paths import bundled
+from assistant.text import one_line
+from audio import engine
+from audio.engine import CHANNEL, MicState
+from ui.app import keys
+from ui.app.background import explained, in_thread, task
+from ui.app.edges import BottomLine, TopLine
+from ui.app.palette import Commands
+from ui.app.pane import Changed, Finished, Pane, Run, Suggest, Told
+from ui.app.prompt import Prompt
+from ui.app.themes import THEMES
+from ui.app.voice import Heard, OpenEngine, Voice
+
+if TYPE_CHECKING:
+    from assistant.conversation.assistant import Assistant
+    from assistant.conversation.results import TurnResult
+    from ui.app.talk.conversation import Waiting
+    from ui.app.talk.pane import TalkPane
+
+_PANES = {
+    "talk": ("ui.app.talk.pane", "TalkPane"),
+    "ledger": ("ui.app.ledger.pane", "LedgerPane"),
+    "insights": ("ui.app.insights", "InsightsPane"),
+    "memory": ("ui.app.memory.pane", "MemoryPane"),
+    "system": ("ui.app.system", "SystemPane"),
+}
+
+
+class QuipuApp(keys.KeyedApp):
+    TITLE = "Quipu"
+    CSS_PATH = bundled("assets", "styles", "app.tcss")
+    AUTO_FOCUS = "Line"
+    COMMANDS: ClassVar = {Commands}
+    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (70, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Back", show=False),
+        Binding("pageup", "leaf(-1)", "Scroll up", show=False),
+        Binding("pagedown", "leaf(1)", "Scroll down", show=False),
+    ]
+
+    assistant: Assistant  # From when `opened` is set.
+    talk: TalkPane  # Likewise.
+
+    def __init__(
+        self,
+        open_assistant: Callable[[], Assistant],
+        *,
+        open_engine: OpenEngine = engine.open_engine,
+        theme: str = "dark",
+        greeting: str = "",
+    ) -> None:
+        super().__init__()
+        self.voice = Voice(open_engine, self.post_message)
+        self.opened = asyncio.Event()
+        self.taking_turn = asyncio.Lock()  # It is fair, so sentences are taken in the order typed.
+        self.failure: BaseException | None = None
+        self.top, self.prompt, self._cloud = TopLine(), Prompt(), Static(id="leaving")
+        self._open_assistant, self._greeting = open_assistant, greeting
+        self._panes: dict[str, Pane] = {}
+        self._showing = "talk"
+        self._switching = asyncio.Lock()
+        for each in THEMES:
+            self.register_theme(each)
+        self.theme = "ansi-dark" if self.no_color else theme if theme in self.available_themes else "dark"
+
+    def compose(self) -> ComposeResult:
+        yield self.top
+        yield self._cloud
+        yield Container(id="panes")
+        yield self.prompt
+        yield BottomLine()
+
+    def on_ready(self) -> None:
+        self.run_worker(self._open(), group="open")
+
+    async def _open(self) -> None:
+        try:
+            self.assistant = await in_thread(self._open_assistant)
+            starting = await in_thread(lambda: import_module("ui.app.starting"))
+            self.talk = await self._pane("talk")  # type: ignore[assignment]
+            await self.talk.replay()
+        except Exception as error:
+            self.failure = error
+            self.exit(return_code=1)
+            return
+        if self._greeting:
+            self.tell(self._greeting)
+        starting.dress(self)
+        self.opened.set()
+        await starting.warm_up(self)
+
+    def _fatal_error(self) -> None:
+        """Textual's own prints every local variable, and those hold what the user said."""
+        crash = self._exception
+        self.failure = crash.error if isinstance(crash, WorkerFailed) else crash
+        self.panic()
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Messages quote the user, so they are plain text unless they ask not to be."""
+        super().notify(one_line(message), title=title, severity=severity, timeout=timeout, markup=markup)
+
+    def action_help_quit(self) -> None:
+        self.notify(f"Press {keys.keys_for(self, 'quit')[0]} to quit.")
+
+    # Screens
+
+    async def _pane(self, name: str) -> Pane:
+        if name not in self._panes:
+            module, kind = _PANES[name]
+            pane = getattr(await in_thread(lambda: import_module(module)), kind)(self.assistant, name)
+            pane.display = name == self._showing
+            await self.screen_stack[0].query_one("#panes").mount(pane)
+            self._panes[name] = pane
+        return self._panes[name]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return len(self.screen_stack) == 1 or action not in ("show", "next_screen", "undo", "help", "leaf")
+
+    @task()
+    async def action_show(self, name: str, then: str = "") -> None:
+        async with self._switching:
+            await self.opened.wait()
+            pane = await self._pane(name)
+            self._showing = name
+            for each in self._panes.values():
+                each.display = each is pane
+            self.top.show_screen(name)
+            self.prompt.display = pane is self.talk
+            pane.reload()
+            pane.enter()
+        if then:
+            await pane.run_action(then)
+
+    def action_next_screen(self) -> None:
+        names = list(_PANES)
+        self.action_show(names[(names.index(self._showing) + 1) % len(names)])
+
+    async def action_back(self) -> None:
+        if self._showing == "talk" or self.voice.state == MicState.SPEAKING:
+            self.voice.interrupt()
+        if self._showing == "talk":
+            self.prompt.line.focus()
+        elif self.voice.state != MicState.SPEAKING:
+            self.action_show("talk")
+
+    def action_leaf(self, pages: int) -> None:
+        if self.opened.is_set():
+            self.talk.conversation.leaf(pages)
+
+    def action_help(self) -> None:
+        from ui.app.help import Help
+
+        self.push_screen(Help())
+
+    @on(Changed)
+    def reload(self) -> None:
+        self._panes[self._showing].reload()
+
+    # Turns
+
+    @on(Input.Submitted, "Line")
+    def _typed(self) -> None:
+        if words := self.prompt.line.take():
+            self._take_turn(words, lambda: self.assistant.turn(words, channel=CHANNEL), typed=True)
+
+    @on(Run)
+    def _run_command(self, run: Run) -> None:
+        self._take_turn(run.words, lambda: self.assistant.run(run.command, words=run.words, channel=CHANNEL))
+
+    def action_undo(self) -> None:
+        from assistant.commands.money import Undo
+
+        self.post_message(Run(Undo(), "Undo"))
+
+    @task()
+    async def _take_turn(self, words: str, turn: Callable[[], TurnResult], *, typed: bool = False) -> None:
+        await self.opened.wait()
+        waiting = self.talk.conversation.begin(words)
+        async with self.taking_turn:
+            try:
+                result = await in_thread(turn)
+            except Exception as error:
+                self._failed(words if typed else "", reason := explained(error))
+                waiting.fail(reason)
+                return
+            self._show_turn(result, in_place_of=waiting)
+        if typed:
+            self.voice.say(result.reply)
+
+    def _failed(self, typed: str, reason: str) -> None:
+        if not self.prompt.line.value:  # Otherwise they are one press of Up away.
+            self.prompt.line.put(typed)
+        if self._showing != "talk":
+            self.notify(reason, severity="error")
+
+    @on(Finished)
+    def _form_finished(self, message: Finished) -> None:
+        self._show_turn(message.result)
+
+    def _show_turn(self, result: TurnResult, in_place_of: Waiting | None = None) -> None:
+        self.talk.add(result, in_place_of)
+        self.reload()
+        if self._showing == "talk":
+            return
+        if result.status == "asked":
+            self.action_show("talk")
+        else:
+            self.notify(result.reply, severity="warning" if result.status == "declined" else "information")
+
+    @on(Told)
+    def _told(self, message: Told) -> None:
+        self.tell(message.text, message.more)
+
+    @on(Suggest)
+    def _suggest(self, message: Suggest) -> None:
+        self.prompt.line.put(message.words)
+        self.action_show("talk")
+
+    # Voice
+
+    def action_speak(self) -> None:
+        if len(self.screen_stack) == 1 and self._showing != "talk":
+            self.action_show("talk")
+        if hindrance := self.voice.press():
+            self.notify(hindrance)
+
+    def action_mute(self) -> None:
+        self.voice.toggle_mute()
+        if self.voice.state in (MicState.LOADING, MicState.UNAVAILABLE):
+            self.top.show_microphone(MicState.MUTED if self.voice.muted else self.voice.state)
+
+    def action_hands_free(self) -> None:
+        self.voice.toggle_hands_free()
+        if not self.voice.engine:
+            self.notify("Hands-free needs the voice, which is not running.")
+        elif self.voice.hands_free and (phrase := self.assistant.settings.wake_phrase):
+            self.notify(f"Hands-free is on. Begin with “{phrase}”.")
+        else:
+            self.notify(f"Hands-free is {'on' if self.voice.hands_free else 'off'}.")
+
+    @on(Heard)
+    def _heard(self, message: Heard) -> None:
+        match message.event:
+            case engine.StateChanged(state):
+                self.voice.enter(state)
+                self.top.show_microphone(state)
+                self.prompt.show_microphone(state)
+                self.prompt.hide_download()
+                if state == MicState.LOADING:
+                    self._cloud.display = False
+            case engine.Level(value):
+                self.prompt.show_level(value)
+            case engine.Caption(text):
+                self.prompt.show_caption(text)
+            case engine.Downloading(name, done_bytes, total_bytes):
+                self.prompt.show_download(name, done_bytes, total_bytes)
+            case engine.TurnFinished(result):
+                self.prompt.show_caption("")
+                self._show_turn(result)
+            case engine.Problem(what, remedy):
+                self.tell(what, remedy, problem=True)
+            case engine.Notice(text):
+                self.tell(text)
+            case engine.Usage() as usage:
+                self._show_usage(usage)
+
+    def tell(self, text: str, more: str = "", *, problem: bool = False) -> None:
+        """A line in the conversation that is no reply to anything."""
+        if self.talk.conversation.note(text, more, problem=problem) and self._showing != "talk":
+            self.notify(f"{text} {more}", severity="warning" if problem else "information")
+
+    def _show_usage(self, usage: engine.Usage) -> None:
+        self.voice.usage = usage
+        used = f"{usage.seconds / 60:.1f} min · {usage.input_tokens + usage.output_tokens:,} tokens"
+        self._cloud.update(Content.assemble(("▲ Audio is leaving this machine for OpenAI", "bold"), f" · {used}"))
+        self._cloud.display = usage.live

@@ -1,0 +1,1 @@
+"""The conversation, with the balances and the memories behind it."""

@@ -1,0 +1,96 @@
+"""The Talk screen."""
+
+from typing import TYPE_CHECKING, cast
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+
+from assistant.conversation.assistant import Assistant
+from assistant.conversation.results import TurnResult
+from assistant.ledger.debts import balances
+from assistant.ledger.entries import entries_by_id, select_entries
+from assistant.ledger.groups import current_group, known_groups
+from assistant.ledger.people import Roster
+from assistant.store.change import View
+from audio.engine import CHANNEL
+from ui.app.background import in_thread, task
+from ui.app.pane import Pane
+from ui.app.talk.conversation import Conversation, Exchange, Waiting
+from ui.app.talk.receipt import Receipt
+from ui.app.talk.sidebar import BalanceBars, RecalledList
+from ui.app.talk.welcome import Welcome
+
+if TYPE_CHECKING:
+    from ui.app.shell import QuipuApp
+
+_REPLAYED = 12
+_HISTORY = 100
+
+
+class TalkPane(Pane):
+    def __init__(self, assistant: Assistant, name: str) -> None:
+        super().__init__(assistant, name)
+        self.conversation = Conversation()
+        self.shown_turns: set[str | None] = set()
+        self._prompt = cast("QuipuApp", self.app).prompt
+
+    def compose(self) -> ComposeResult:
+        yield self.conversation
+        with Vertical(id="sidebar"):
+            with VerticalScroll(id="balances", classes="panel", can_focus=False) as panel:
+                panel.border_title = "Balances"
+                yield BalanceBars()
+            with VerticalScroll(id="recalled", classes="panel") as panel:
+                panel.border_title = "Recalled"
+                yield RecalledList()
+
+    async def replay(self) -> None:
+        """Show the conversation as working memory has it."""
+        turns = await in_thread(lambda: self.assistant.history(_HISTORY, channel=CHANNEL))
+        today, unused = await self.read(lambda view: (view.today, not select_entries(view, limit=1)))
+        self.conversation.today = today
+        self._prompt.line.set_history(turn.heard for turn in turns)
+        await self.conversation.query_children(Exchange).remove()
+        if unused and not turns and not self.conversation.children:
+            await self.conversation.mount(Welcome(self))
+        self.query_one(RecalledList).show(None)
+        for turn in turns[-_REPLAYED:]:
+            self.add(turn)
+        self.reload()
+
+    def add(self, result: TurnResult, in_place_of: Waiting | None = None) -> None:
+        self.shown_turns.add(result.id)
+        self.conversation.add(result, in_place_of)
+
+    def show_unavailable(self) -> None:
+        """Balances that cannot be read again may be stale, so they go."""
+        self.query_one(BalanceBars).show(None)
+
+    def enter(self) -> None:
+        self._prompt.line.focus()
+
+    @task(latest_only=True)
+    async def reload(self) -> None:
+        ids = [entry_id for each in self.conversation.query_children(Exchange) for entry_id in each.entry_ids]
+        nets, standing, setting, today = await self.read(
+            lambda view: (balances(view), entries_by_id(view, ids, standing=True), _setting(view), view.today)
+        )
+        self.conversation.today = today
+        self.query_one(BalanceBars).show(nets)
+        self._prompt.show_setting(setting)
+        gone = set(ids) - {entry.id for entry in standing}
+        for receipt in self.query(Receipt):
+            if receipt.standing and receipt.entry.id in gone:
+                receipt.show_standing(False)
+                receipt.refresh(layout=True)
+
+    @on(Conversation.Selected)
+    def _selected(self, message: Conversation.Selected) -> None:
+        self.query_one(RecalledList).show(message.result)
+        self.query_one("#recalled").scroll_home(animate=False)
+
+
+def _setting(view: View) -> str:
+    group = current_group(view, known_groups(view, Roster(view)))
+    return " · ".join(filter(None, (group.name, group.currency))) if group else ""
