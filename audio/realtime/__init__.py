@@ -1,0 +1,1 @@
+"""A spoken call with OpenAI Realtime, over WebRTC."""
