@@ -5,19 +5,20 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from assistant.commands.money import ME
-from assistant.errors import NotFound
+from assistant.errors import BadInput, NotFound
 from assistant.language.facts.retelling import to_name
 from assistant.language.facts.terms import index_terms
 from assistant.ledger.people import Roster
 from assistant.memory.records import Kind, Memory, Source, State
+from assistant.store import search
 from assistant.store.change import Change, View
 from assistant.store.database import Row, is_id, marks, new_id
-from assistant.store.search import Indexed, add_to_search
 
 COLUMNS = """id, kind, topic, text, state, replaced_by, confidence, pinned, archived, source, ref, entry_id, surprise,
     uses, valid_from, valid_to, learned_at, recorded_at, owner, place, seq, teller, detail"""
 _NAMES = [name.strip() for name in COLUMNS.split(",")]
 _MOMENTS = ("valid_from", "valid_to", "learned_at", "recorded_at")
+_LOWEST_ID = "00000000-0000-0000-0000-000000000000"
 _MANY = 1_000_000
 
 
@@ -73,8 +74,8 @@ def add(change: Change, drafts: Sequence[Draft]) -> None:
             last[shelf] = change.tx.value("SELECT max(place) FROM memories WHERE owner = ? AND kind = ?", *shelf) or 0
         last[shelf] += 1
         learned = draft.learned_at or change.at
-        terms = index_terms(draft.text, learned.astimezone(change.at.tzinfo).date())
-        indexed.append(Indexed(*shelf, last[shelf], terms, change.vectors.of(draft.text)))
+        terms = index_terms(draft.text, learned.astimezone(change.at.tzinfo).date(), fact=draft.kind != "episodic")
+        indexed.append(search.Indexed(*shelf, last[shelf], terms, change.vectors.of(draft.text)))
         rows.append(
             {name: value for name, value in vars(draft).items() if name != "shared"}
             | {"owner": shelf[0], "place": last[shelf], "seq": change.log(shelf[0], "memory.added", draft.id)}
@@ -83,7 +84,7 @@ def add(change: Change, drafts: Sequence[Draft]) -> None:
             | {"learned_at": learned, "valid_from": draft.valid_from or learned, "recorded_at": change.now}
         )
     if rows:
-        add_to_search(change.tx, indexed, change.vectors.embedder)
+        search.add_to_search(change.tx, indexed, change.vectors.embedder)
         insert = f"INSERT INTO memories ({', '.join(rows[0])}) VALUES ({marks(rows[0])})"
         change.tx.many(insert, [tuple(row.values()) for row in rows])
 
@@ -124,11 +125,28 @@ def by_ids(view: View, ids: Collection[str]) -> list[Memory]:
     return select(view, f"id IN ({marks(wanted)})", *wanted) if wanted else []
 
 
+def at_places(view: View, shelf: search.Shelf, places: Collection[int]) -> list[Memory]:
+    test, value = search.at_places(view.tx, places)
+    found = f"SELECT {COLUMNS} FROM memories WHERE owner = ? AND kind = ? AND {test}"
+    return as_memories(view, view.tx.rows(found, shelf.owner, shelf.kind, value))
+
+
 def memory_with_id(view: View, memory_id: str) -> Memory:
     """Someone else's private memory is as absent as one that never was."""
     for memory in by_ids(view, [memory_id]):
         return memory
     raise NotFound("There is no memory with that id.")
+
+
+def full_id(view: View, start: str) -> str:
+    """Lists show the first eight characters of an id, and any unambiguous start will do."""
+    low, high = (start.lower() + filler[len(start) :] for filler in (_LOWEST_ID, _LOWEST_ID.replace("0", "f")))
+    found = select(view, "id >= ? AND id <= ?", low, high, limit=2) if len(start) > 3 and is_id(low) else []
+    if len(found) > 1:
+        raise BadInput("More than one memory's id starts like that. Give more of it.")
+    if not found:
+        raise NotFound("There is no memory with that id.")
+    return found[0].id
 
 
 def sources_of(view: View, memory: Memory) -> list[Source]:

@@ -13,3 +13,11 @@ def after_turn(change: Change, recalled_ids: Collection[str]) -> None:
             f"UPDATE memories SET uses = uses + 1, used_day = ? WHERE owner IN (?, ?) AND id IN ({marks(recalled_ids)})",
             *(rows.day_number(change.now), *change.speaker.owners, *recalled_ids),
         )
+
+
+def restore(change: Change, memory_id: str) -> None:
+    """Bring an archived memory back into recall."""
+    memory = rows.memory_with_id(change, memory_id)
+    warmed = "UPDATE memories SET archived = ?, uses = uses + 1, used_day = ? WHERE owner = ? AND id = ?"
+    change.tx.run(warmed, False, rows.day_number(change.now), memory.owner, memory.id)
+    change.log(memory.owner, "memory.restored", memory.id)

@@ -5,12 +5,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from assistant.store.change import Vector
-from assistant.store.database import Connection, Database, marks
+from assistant.store.database import Connection, marks
 
 KINDS = ("episodic", "semantic", "procedural")
 # Up to this many rows, reading every vector is about as quick as an index, and misses nothing.
@@ -168,15 +170,16 @@ def postings(tx: Connection, shelf: Shelf, terms: Sequence[str]) -> dict[str, li
     return found
 
 
-def scrub(database: Database) -> bool:
-    """After erasing, on SQLite: empty the write-ahead log, which still holds the old pages. False if it was in use.
+def scrub(file: Path) -> None:
+    """After erasing, on SQLite: leave no copy in the file or in its write-ahead log.
 
-    The file's own freed space is zeroed as rows are deleted, by `secure_delete`.
+    `secure_delete` zeroes a deleted row, but not the stale copies that earlier page splits left in unused space.
     """
-    if database.engine != "sqlite":
-        return True
-    with database.connection() as connection:
-        return not connection.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    from assistant.store.sqlite import SqliteDatabase
+
+    with closing(SqliteDatabase(file)) as database, database.connection() as connection:
+        connection.script("PRAGMA busy_timeout = 60000; VACUUM")
+        connection.script("PRAGMA busy_timeout = 5000; PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _nearest_by_index(tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int) -> dict[int, float]:

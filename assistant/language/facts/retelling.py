@@ -1,6 +1,9 @@
 """Turns the "I" of something told into "you", or into the teller's name."""
 
 import re
+from collections.abc import Iterable
+
+from assistant.language import lexicon
 
 _I = re.compile(
     r"(?<![\w'’./@-])(?:(i)(?:['’](m|ve|ll|d)\b|(?: (am|was|have|do|don['’]t|haven['’]t|[a-z]+)\b)?)|(me|my|mine|myself))"
@@ -14,7 +17,29 @@ _AS_YOU = {
 }  # fmt: skip
 _THIRD_PERSON = {"am": "is", "have": "has", "do": "does", "go": "goes", "don't": "doesn't", "haven't": "hasn't"}
 _TAKES_S = frozenset(
-    ["like", "love", "hate", "prefer", "live", "work", "own", "drive", "need", "want", "take", "eat", "drink", "speak", "play", "keep", "use", "wear", "pay", "study", "park"]
+    [
+        "like",
+        "love",
+        "hate",
+        "prefer",
+        "live",
+        "work",
+        "own",
+        "drive",
+        "need",
+        "want",
+        "take",
+        "eat",
+        "drink",
+        "speak",
+        "play",
+        "keep",
+        "use",
+        "wear",
+        "pay",
+        "study",
+        "park",
+    ]
 )
 
 
@@ -47,3 +72,11 @@ def to_name(text: str, name: str) -> str:
         return f"{name} {third.replace('studys', 'studies')}"
 
     return _I.sub(swap, text)
+
+
+def with_capitals(text: str, names: Iterable[str]) -> str:
+    """A recogniser writes "sam". A name that is also a word, such as Will, is left to its place in the sentence."""
+    for name in names:
+        if not lexicon.is_ordinary(name.lower()):
+            text = re.sub(rf"(?<![\w@./-]){re.escape(name.lower())}(?![\w@/-]|\.\w)", lambda _, name=name: name, text)  # type: ignore[misc]
+    return text

@@ -1,22 +1,42 @@
-"""The stems and cues that keyword search goes by."""
+"""The stems and cues that keyword search goes by. A cue starts with a sign that no stem has."""
 
 import re
 from datetime import date
-from functools import lru_cache
 
-import Stemmer
-
+from assistant.language.facts.words import listed, stem, words_of
 from assistant.text import fold
 
-
-@lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+_WORD = re.compile(r"\w{1,40}")
+_SPEAKER = re.compile(r"([^\W\d_][\w.'’-]{0,30}(?: [A-Z][\w.'’-]{0,30})?): +(?=\S)")
+_GRAMMAR = (
+    "determiners",
+    "first_person",
+    "pronouns",
+    "copulas",
+    "auxiliaries",
+    "negations",
+    "asking",
+    "placing",
+    "linking",
+    "grammar",
+)
 
 
 def keywords(text: str) -> list[str]:
-    return [stem(word) for word in re.findall(r"\w+", fold(text)) if 2 < len(word) < 40]
+    plain = re.sub(r"n't\b|'\w{1,2}\b", "", fold(text))
+    return [stem(word) for word in _WORD.findall(plain) if not any(word in listed(name) for name in _GRAMMAR)]
 
 
-def index_terms(text: str, day: date) -> str:
-    return " ".join(keywords(text))
+def meanings(text: str) -> list[str]:
+    """The headings that its words stand under, so that "rubbish" finds "trash"."""
+    return sorted({sense for word in words_of(text) for sense in word.senses | word.kinds if sense.startswith("~")})
+
+
+def speaker_of(text: str) -> tuple[str, str]:
+    """A line of a transcript, "Sam: I moved house", as its speaker and their words. Others have no speaker."""
+    found = _SPEAKER.match(text)
+    return (found[1], text[found.end() :]) if found and found[1][0].isupper() else ("", text)
+
+
+def index_terms(text: str, day: date, *, fact: bool = False) -> str:
+    return " ".join([*keywords(text), *(meanings(text) if fact else ())])

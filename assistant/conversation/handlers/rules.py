@@ -1,0 +1,69 @@
+"""Teaching, listing and forgetting rules."""
+
+from assistant.commands.rules import ForgetRules, Instruction, LeaveOut, PaidBy, Rule, ShowRules, SplitLike, TeachRule
+from assistant.conversation.outcome import Outcome, Turn, carry_out, declined
+from assistant.language.rules import describe
+from assistant.ledger.people import Roster
+from assistant.memory.forgetting import erase
+from assistant.memory.rules import known_rules, teach_rule
+from assistant.text import counted, listed, sentence
+
+
+@carry_out.register
+def _teach(command: TeachRule, turn: Turn) -> Outcome:
+    rule, change = command.rule, turn.change
+    roster = Roster(change)
+    for person in _people(rule):
+        roster.ensure(change, person)
+    taught = teach_rule(change, rule, shared=command.shared)
+    if taught.repeated:
+        reply = f"I already have that rule: {_said(rule, turn)}."
+    elif isinstance(rule.action, Instruction):
+        unable = " Only a language model can follow it, and none is switched on." * (
+            change.settings.provider == "local"
+        )
+        reply = f"I've kept that instruction: {_said(rule, turn)}.{unable}"
+    else:
+        reply = f"From now on I'll {_said(rule, turn)}."
+    if taught.replaced:
+        reply += " That replaces the earlier rule."
+    if command.shared:
+        reply += " It holds for the whole household."
+    return Outcome(reply, used=(taught.id,))
+
+
+@carry_out.register
+def _show(command: ShowRules, turn: Turn) -> Outcome:
+    wanted = [each for each in known_rules(turn.change) if command.rule_ids is None or each.id in command.rule_ids]
+    if not wanted:
+        none = "You have no rules yet." if command.rule_ids is None else "I have no rule about that."
+        return Outcome(f"{none} Try: always split rent with Sam.")
+    said = [sentence(_said(each.rule, turn)) for each in wanted]
+    opening = (
+        f"You have {counted(len(wanted), 'rule')}. " if command.rule_ids is None or len(wanted) > 1 else "The rule: "
+    )
+    return Outcome(opening + " ".join(said), used=tuple(each.id for each in wanted))
+
+
+@carry_out.register
+def _forget(command: ForgetRules, turn: Turn) -> Outcome:
+    wanted = [each for each in known_rules(turn.change) if each.id in command.rule_ids]
+    if not wanted:
+        return declined("I have no rule about that.")
+    erase(turn.change, [each.id for each in wanted])
+    subjects = dict.fromkeys(subject for each in wanted if (subject := each.rule.subject or each.rule.category))
+    which = "that rule" if len(wanted) == 1 else counted(len(wanted), "rule")
+    return Outcome(f"I've forgotten {which}{f', about {listed(subjects)}' if subjects else ''}.", unrecorded=True)
+
+
+def _said(rule: Rule, turn: Turn) -> str:
+    return describe(rule, turn.context.currency)
+
+
+def _people(rule: Rule) -> list[str]:
+    match rule.action:
+        case SplitLike(shares=shares):
+            return [share.person for share in shares]
+        case PaidBy(person=person) | LeaveOut(person=person):
+            return [person]
+    return []

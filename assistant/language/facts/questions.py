@@ -1,0 +1,163 @@
+"""Reads a question: what it is about, and what sort of answer would do."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from assistant.language import lexicon
+from assistant.language.facts.clauses import person_in, without_lead_in
+from assistant.language.facts.words import SELF, Word, content, phrases, words_of
+from assistant.text import one_line
+
+Wants = Literal["what", "when", "where", "who", "number", "name", "whether", "everything"]
+
+_BREAK = re.compile(r"(?<!\b[MmDd][rs])(?<!\b[Mm]rs)[.?!;:] +|, +| [-–—] ")
+_ASIDE = re.compile(
+    r" (?:because|cause|cos|since|so i|so we|in case|i need|i want|i['’]?m|i forgot|i forget|i keep|i can['’]?t)\b.*",
+    re.I,
+)
+_PRONOUN = re.compile(r"\b(?:(she|he|him|her$)|(his|her))\b", re.IGNORECASE)
+_EARLIER = re.compile(
+    r"\b(?:used? to|before (?:that|this|it|the|they|we|i|s?he)\b.*|before$|at first|last time)", re.IGNORECASE
+)
+_WHEN = re.compile(
+    r"\bwhen\b|\b(?:what|which) (?:days?|time|date|month|year|nights?|mornings?|evenings?)\b|\bhow (?:often|soon)\b"
+)
+_NUMBER = re.compile(r"\bhow (?:much|many|old|long|tall|big|far)\b")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    wants: Wants
+    needed: tuple[Word, ...]  # An answer must speak to every one of these.
+    helpful: tuple[Word, ...]  # These only choose between answers.
+    focus: Word | None = None  # The sort of thing asked for: "instrument" in "what instrument does Sam play?".
+    mine: bool = False  # It is about the speaker.
+    earlier: bool = False  # It asks for what was true before.
+    past: bool = False  # It is in the past tense, so a period in it says when the answer was true.
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return words_of(self.text)
+
+    @property
+    def people(self) -> list[Word]:
+        return [word for word in self.needed if word.shape == "name" or word.means("roles")]
+
+
+def read_question(said: str, person: str = "", thing: str = "") -> Question:
+    """`person` and `thing` were last spoken of, for a "she" or an "it" that the question itself does not explain."""
+    text = _asking_part(one_line(said), person, thing)
+    if about := re.search(rf"{phrases('everything')} (.+)", text, re.IGNORECASE):
+        return subject_of(about[1])
+    text = re.sub(rf"^{phrases('asking')}[ ,]*(?:if |whether )?", "", text, flags=re.IGNORECASE)
+    earlier = bool(_EARLIER.search(text))
+    text = _EARLIER.sub("", text).strip()
+    words = words_of(text)
+    dated = [word for word in words if word.among("earlier") and "how old" not in text.lower()]
+    past = any(word.low in ("did", "was", "were") for word in words)
+    told = [word for word in content(words) if word not in dated and word.low != "last"]
+    wants = _wants(text.lower(), words, told)
+    needed = _needed(words, told, wants, past)
+    mine = any(word.low in ("my", "mine") for word in words) or (
+        any(SELF in word.senses for word in words)
+        and not any(word.shape == "name" for word in told)
+        and any(_is_verb(words, word) or word.senses & {"~allergy", "~fear"} for word in needed)
+    )
+    helpful = tuple(word for word in told if word not in needed)
+    return Question(text, wants, tuple(needed), helpful, _focus(words), mine, earlier or bool(dated), past)
+
+
+def subject_of(text: str) -> Question:
+    """A request for everything about something."""
+    words = words_of(text)
+    return Question(text, "everything", tuple(content(words)), (), mine=any(SELF in word.senses for word in words))
+
+
+def _asking_part(said: str, person: str, thing: str) -> str:
+    """The clause that asks, without the chat around it."""
+    parts = [text for part in _BREAK.split(said) if (text := without_lead_in(part)[0].rstrip("?!"))] or [""]
+    asking = [at for at, part in enumerate(parts) if _start_of_asking(part) is not None]
+    telling = [at for at in asking if content(words_of(parts[at][_start_of_asking(parts[at]) :]))]
+    at = (telling or asking or [len(parts) - 1])[0]
+    start = _start_of_asking(parts[at]) or 0
+    before, text = " ".join([*parts[:at], parts[at][:start]]).strip(), _ASIDE.sub("", parts[at][start:])
+    if not any(word.shape == "name" or word.means("roles") for word in words_of(text)):
+        named = next((before[word.start : word.end] for word in words_of(before) if word.shape == "name"), "")
+        if who := person_in(before) or named or person:
+            text = _PRONOUN.sub(lambda found: who + ("'s" if found[2] else ""), text, count=1)
+    told = content(words_of(text))
+    if not told or (
+        any(word.low in ("it", "that") for word in words_of(text)[2:])
+        and all(_is_verb(words_of(text), w) for w in told)
+    ):
+        return f"{text} {_last_thing(before) or ' '.join(parts[at + 1 :]) or thing}".strip()
+    return text
+
+
+def _start_of_asking(part: str) -> int | None:
+    words = words_of(part)
+    if re.match(rf"{phrases('asking')}|{phrases('everything')}", part, re.IGNORECASE):
+        return 0
+    if words and words[0].among("copulas", "auxiliaries"):
+        return 0
+    return next((word.start for word in words if word.among("asking")), None)
+
+
+def _last_thing(text: str) -> str:
+    words = words_of(text)
+    starts = [word.start for word in words if word.low in ("the", "my", "our") or word.shape == "name"]
+    return text[starts[0] :] if starts else text
+
+
+def _wants(low: str, words: tuple[Word, ...], told: list[Word]) -> Wants:
+    first = next((word.low for word in words if word.among("asking")), "")
+    if words and words[0].among("copulas", "auxiliaries") and not first:
+        return "whether"
+    if _WHEN.search(low) and first != "where":
+        return "when"
+    if first == "where":
+        return "where"
+    if first in ("who", "whom", "whose") or re.search(r"\bwhich (one )?of (us|my|our|the)\b", low):
+        return "everything" if told and all(word.shape == "name" for word in told) and len(words) < 5 else "who"
+    if _NUMBER.search(low) or any(word.low == "number" for word in words):
+        return "number"
+    return "name" if any(word.low in ("name", "names", "called") for word in words) else "what"
+
+
+def _needed(words: tuple[Word, ...], told: list[Word], wants: Wants, past: bool) -> list[Word]:
+    """Names and nouns. A verb counts if it is a known attribute, or all that there is."""
+    needed = [
+        word
+        for word in told
+        if (word.known or not _is_verb(words, word))
+        and not word.among("passing")
+        and not (past and (word.shape == "day" or (word.low.isdigit() and len(word.low) == 4) or word.among("times")))
+    ]
+    if wants == "whether":  # "Can Sam eat shrimp?" is answered by what Sam cannot eat.
+        asked = next((word for word in needed if word.senses & {"~eat", "~allergy", "~work", "~home"}), None)
+        needed = [word for word in needed if not asked or word.start <= asked.start]
+    if all(word.shape == "name" for word in needed):
+        return [word for word in told if word in needed or _is_verb(words, word)]
+    return needed
+
+
+def _is_verb(words: tuple[Word, ...], word: Word) -> bool:
+    """By its place: after a pronoun or a name, or last in a question that began with "does"."""
+    at = words.index(word)
+    before = words[at - 1] if at else None
+    if word.shape or not before or not lexicon.is_verb(word.low) or before.among("determiners") or before.low == "'s":
+        return False
+    if not lexicon.is_noun(word.low) or before.among("pronouns", "negations") or before.low in ("who", "to"):
+        return True
+    helped = any(each.among("auxiliaries") for each in words[:at])
+    last = all(each.small for each in words[at + 1 : at + 2])
+    return helped and (before.shape == "name" or before.among("grammar") or (last and not before.small))
+
+
+def _focus(words: tuple[Word, ...]) -> Word | None:
+    if not words or words[0].low not in ("what", "which"):
+        return None
+    rest = [word for word in words[1:] if word.low not in ("kind", "sort", "type", "of")]
+    return rest[0] if rest and not rest[0].small and rest[0].shape != "name" else None

@@ -1,0 +1,202 @@
+"""Erasing for good: a memory, its history, what was derived from it, and every other copy of its words."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import partial
+
+from assistant.agents.approvals import erase_words
+from assistant.language.facts.answering import Candidate, answers
+from assistant.language.facts.claims import read_claim
+from assistant.language.facts.questions import read_question, subject_of
+from assistant.language.facts.terms import keywords
+from assistant.language.facts.words import content
+from assistant.memory import rows
+from assistant.memory.finding import candidates
+from assistant.memory.history import history, latest
+from assistant.memory.records import Memory
+from assistant.settings import Settings
+from assistant.store import search
+from assistant.store.change import Change, View
+from assistant.store.database import marks
+
+Trace = frozenset[str]  # Stems which, found together in a text, give away something erased.
+
+_BLANK_TURN = "UPDATE turns SET words = '', reply = '', commands = '[]', question = NULL"
+_BATCH = 500
+_MOST_FOUND = 1_000
+
+
+def memories_about(view: View, about: str) -> list[Memory]:
+    """What "forget the door code" means: the latest version of each fact, rule or episode with all of those words."""
+    question = subject_of(about)
+    found = [
+        memory
+        for kind in ("semantic", "procedural", "episodic")
+        for memory in candidates(view, about, kind, _MOST_FOUND)
+    ]
+    offered = [Candidate(read_claim(memory.text)) for memory in found]
+    matched = answers(question, offered, ()) or answers(read_question(about), offered, ())
+    if question.mine:  # "My birthday" is not Sam's.
+        matched = [at for at in matched if offered[at].claim.mine] or [
+            at for at in matched if not offered[at].claim.people
+        ]
+    return list({head.id: head for head in (latest(view, found[at]) for at in matched)}.values())
+
+
+def erase(change: Change, memory_ids: Collection[str]) -> int:
+    """Returns how many rows went. Raises NotFound for an id that is not the speaker's or their household's."""
+    doomed = {version.id: version for memory_id in memory_ids for version in history(change, memory_id)}
+    traces = {trace for memory in doomed.values() for trace in _traces(memory)}
+    doomed |= _origins(change, list(doomed.values()))
+    doomed |= _derived(change, list(doomed))
+    _erase(change, list(doomed.values()), traces)
+    return len(doomed)
+
+
+def erase_everything(change: Change) -> int:
+    """All of the speaker's private memories and turns. The household's memories, and the money, stay."""
+    doomed = rows.select(change, "owner = ?", change.speaker.id)
+    _erase(change, doomed, {frozenset()})
+    for table in ("turns", "checkpoints"):
+        change.tx.run(f"DELETE FROM {table} WHERE owner = ?", change.speaker.id)
+    change.log(change.speaker.id, "memory.emptied")
+    return len(doomed)
+
+
+def _erase(change: Change, doomed: Sequence[Memory], traces: set[Trace]) -> None:
+    for start in range(0, len(doomed), _BATCH):
+        batch = doomed[start : start + _BATCH]
+        _blank_linked_turns(change, batch)
+        _blank_entries(change, batch)
+        erase_words(change, [memory.id for memory in batch])
+        _delete(change, batch)
+    _blank_turns_that_mention(change, traces)
+    change.tx.run("UPDATE memory_checkpoints SET proposals = NULL WHERE owner = ?", change.speaker.id)
+    change.afterwards(partial(_purge_logs, change.settings, traces))
+    if change.tx.engine == "sqlite":
+        change.afterwards(partial(search.scrub, change.settings.database_file))
+
+
+def _traces(memory: Memory) -> set[Trace]:
+    claim = read_claim(memory.text)
+    subject, value = (frozenset(keywords(claim.said(content(part)))) for part in (claim.subject, claim.value))
+    traces = {frozenset(keywords(memory.text))}
+    if memory.kind == "semantic":
+        traces |= {value | {word} for word in subject if value}
+        if len(subject) > 1:
+            traces.add(subject)
+        # A code or a password gives itself away even with no word of what it opens.
+        secret = claim.about_any("secret") and claim.gives == "name"
+        traces |= {frozenset({word}) for word in value if re.search(r"\d", word) and len(word) > (2 if secret else 4)}
+        traces |= {value} if secret else set()
+    return traces - {frozenset()}
+
+
+def _mentions(text: str, traces: set[Trace]) -> bool:
+    found = set(keywords(text))
+    return any(trace <= found for trace in traces)
+
+
+def _origins(view: View, doomed: Sequence[Memory]) -> dict[str, Memory]:
+    """The notes and remarks that these facts were drawn from, or that repeat them. An entry is not one."""
+    found: dict[str, Memory] = {}
+    for fact in doomed:
+        if fact.topic in ("fact", "label"):
+            origins = rows.by_ids(
+                view, [source.origin_id for source in rows.sources_of(view, fact) if source.origin_id]
+            )
+            whole = frozenset(keywords(fact.text))
+            echoes = [
+                each for each in candidates(view, fact.text, "episodic") if whole and _mentions(each.text, {whole})
+            ]
+            found |= {
+                each.id: each
+                for each in (*origins, *echoes)
+                if each.topic != "entry" and (fact.shared or not each.shared)
+            }
+    return {each.id: each for each in found.values()}
+
+
+def _derived(view: View, origin_ids: Sequence[str]) -> dict[str, Memory]:
+    found: dict[str, Memory] = {}
+    for start in range(0, len(origin_ids), _BATCH):
+        batch = origin_ids[start : start + _BATCH]
+        drawn = f"SELECT DISTINCT memory_id FROM memory_sources WHERE owner IN (?, ?) AND origin_id IN ({marks(batch)})"
+        for memory_id in view.tx.column(drawn, *view.speaker.owners, *batch):
+            found |= {version.id: version for version in history(view, memory_id)}
+    return found
+
+
+def _blank_linked_turns(change: Change, doomed: Sequence[Memory]) -> None:
+    """The turns that told or used them. For the household's memories that includes other members' turns."""
+    members = change.tx.column("SELECT user_id FROM members WHERE owner = ?", change.speaker.ledger)
+    for user_id in members:
+        ids = [memory.id for memory in doomed if memory.shared or user_id == change.speaker.id]
+        linked = f"FROM turn_memories WHERE owner = ? AND memory_id IN ({marks(ids)})"
+        change.tx.run(
+            f"{_BLANK_TURN} WHERE owner = ? AND id IN (SELECT turn_id {linked} AND used)", user_id, user_id, *ids
+        )
+        change.tx.run(f"DELETE {linked}", user_id, *ids)
+
+
+def _blank_turns_that_mention(change: Change, traces: set[Trace]) -> None:
+    turns = change.tx.rows("SELECT id, words, reply, commands, question FROM turns WHERE owner = ?", change.speaker.id)
+    telling = [
+        (change.speaker.id, turn_id)
+        for turn_id, words, reply, commands, question in turns
+        if _mentions(f"{words} {reply} {json.loads(commands)} {json.loads(question or 'null')}", traces)
+    ]
+    change.tx.many(f"{_BLANK_TURN} WHERE owner = ? AND id = ?", telling)
+
+
+def _blank_entries(change: Change, doomed: Sequence[Memory]) -> None:
+    """An entry's episode takes its description with it, from every version. The money stays."""
+    for episode in doomed:
+        if episode.entry_id:
+            line = change.tx.value(
+                "SELECT coalesce(first_version, id) FROM entries WHERE owner = ? AND id = ?",
+                episode.owner,
+                episode.entry_id,
+            )
+            versions = "SELECT id FROM entries WHERE owner = ? AND (id = ? OR first_version = ? OR refund_of = ?)"
+            ids = change.tx.column(versions, episode.owner, line, line, line)
+            ids += change.tx.column(
+                f"SELECT id FROM entries WHERE owner = ? AND reverses IN ({marks(ids)})", episode.owner, *ids
+            )
+            change.tx.run(
+                f"""UPDATE entry_words SET description = '', search_key = ' ', command = NULL
+                    WHERE owner = ? AND entry_id IN ({marks(ids)})""",
+                *(episode.owner, *ids),
+            )
+
+
+def _delete(change: Change, doomed: Sequence[Memory]) -> None:
+    spots, ids = [], [memory.id for memory in doomed]
+    for memory in doomed:
+        gone = "DELETE FROM memories WHERE owner = ? AND id = ? RETURNING owner, kind, place, terms"
+        spots += change.tx.rows(gone, memory.owner, memory.id)
+        change.log(memory.owner, "memory.erased", memory.id)
+    search.remove_from_search(change.tx, spots)
+    change.tx.run(
+        f"DELETE FROM memory_conflicts WHERE owner IN (?, ?) AND (older_id IN ({marks(ids)}) OR newer_id IN ({marks(ids)}))",
+        *(*change.speaker.owners, *ids, *ids),
+    )
+
+
+def _purge_logs(settings: Settings, traces: set[Trace]) -> None:
+    """The log holds words only if it was asked to, but that may have been on another day."""
+    for path in settings.home.glob(f"{settings.log_file.name}*"):
+        with suppress(OSError):
+            lines = path.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
+            kept = [line for line in lines if not _mentions(_unescaped(line), traces)]
+            if kept != lines:
+                path.write_text("".join(kept), encoding="utf-8")
+
+
+def _unescaped(line: str) -> str:
+    try:
+        return str(json.loads(line))
+    except ValueError:
+        return line
