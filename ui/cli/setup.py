@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,13 +11,10 @@ from assistant.errors import BadInput, Unavailable
 from assistant.text import listed
 from ui.cli.common import AsJson, print_json, print_table
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
 app = typer.Typer()
 
 
-def _setting_names() -> Iterable[str]:
+def _setting_names() -> list[str]:
     from assistant.settings import Settings
 
     return sorted(Settings.model_fields)
@@ -56,7 +53,7 @@ def _known(typed: str) -> str:
     name = typed.lower().replace("-", "_").removeprefix("quipu_")
     if name.partition(".")[0] == "keys" or name in _setting_names():
         return name
-    near = get_close_matches(name, list(_setting_names()), n=2)
+    near = get_close_matches(name, _setting_names(), n=2)
     hint = f"Did you mean {listed(near, 'or')}?" if near else "`quipu config` lists them."
     raise BadInput(f"There is no setting called {typed[:40]!r}. {hint}")
 

@@ -85,8 +85,11 @@ class Conversation(VerticalScroll):
         self.today = date.min
         self._selected: Exchange | None = None
         self._last_note = ""
-        # A turn of the user's own may be seen in the database a moment before its result arrives, and then replaces this.
+        # The user's own turn may be seen in the database just before its result arrives, which then takes over.
         self._news: WeakValueDictionary[str | None, Exchange] = WeakValueDictionary()
+
+    def allow_focus(self) -> bool:
+        return self._selected is not None
 
     def begin(self, words: str) -> Waiting:
         self._append(waiting := Waiting(words))
