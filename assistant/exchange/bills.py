@@ -1,5 +1,6 @@
 """Other apps' bills, made into entries that move every balance as the bill did."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ from assistant.limits import MAX_NAME_CHARS
 from assistant.text import fold, one_line
 
 _NO_CATEGORY = {"", "general", "other", "uncategorized", "allgemein", "generale", "geral", "algemeen"}
+# Splitwise's and Spliit's labels that Quipu's vocabulary would file elsewhere.
+_LABELS = {"tv/phone/internet": "internet", "bus/train": "transit", "bicycle": "transport", "trash": "utilities"}
+_FIGURES = re.compile(r" [\d./&-]+$")  # "Rent 03/2026" is sorted once, and not once a month.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +71,7 @@ class Bills:
                     kind="expense" if sign > 0 else "refund",
                     paid=paid,
                     shares=shares,
-                    category=self._category(bill.category, bill.description),
+                    category=self._category(bill.category, _FIGURES.sub("", bill.description)),
                     original=bill.original,
                 )
             ]
@@ -119,4 +123,4 @@ def _category(label: str, description: str) -> str | None:
 
 @cache
 def _known(label: str) -> str | None:
-    return category_named(label) or category_of(label)
+    return _LABELS.get(fold(label)) or category_named(label) or category_of(label)

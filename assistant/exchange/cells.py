@@ -54,19 +54,27 @@ class Numbers:
         self._delimiter, self._told = delimiter, told
         self._marks: set[DecimalMark] = set()
         self._drops_zeros = False
+        self._read: dict[str, Decimal] = {}  # Those that need no deciding, since most cells repeat.
         for text in set(cells):
+            if _PLAIN.fullmatch(text):
+                self._read[text] = Decimal(text)
+                self._marks.add("point")
+                continue
             readings = _readings(text)
             if len(readings) == 1:
                 self._marks.update(readings)
             self._drops_zeros |= text.lstrip("-0").isdigit()
 
     def read(self, text: str, currency: str) -> Decimal:
+        if text in self._read:
+            return self._read[text]
         readings = _readings(text)
         if not readings:
             raise BadInput(f"{quoted(text)} is not an amount." if text else "The amount is missing.")
         values = set(readings.values())
-        value = values.pop() if len(values) == 1 else readings[self._mark_in(text, currency)]
-        return checked_amount(value)
+        if len(values) > 1:
+            return checked_amount(readings[self._mark_in(text, currency)])
+        return self._read.setdefault(text, checked_amount(values.pop()))
 
     def _mark_in(self, text: str, currency: str) -> DecimalMark:
         if self._told or len(self._marks) == 1:
@@ -88,8 +96,6 @@ def checked_amount(value: Decimal) -> Decimal:
 
 
 def _readings(text: str) -> dict[DecimalMark, Decimal]:
-    if _PLAIN.fullmatch(text):
-        return {"point": Decimal(text)}
     bare = _SYMBOL.sub("", unicodedata.normalize("NFKC", text[:60]).translate(_DASHES), count=1).strip()
     if bare == "-":  # The accounting format's zero.
         return {"point": Decimal(0), "comma": Decimal(0)}

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from assistant.errors import BadInput
 from assistant.exchange import matching, naming
 from assistant.exchange.history import Choices, History, Notes
 from assistant.exchange.reading import read_history
-from assistant.ledger.corrections import _reversal as reversal_of
+from assistant.ledger.corrections import reversal_of
 from assistant.ledger.debts import Balances
 from assistant.ledger.entries import Draft, Entry, entries_by_id
 from assistant.ledger.groups import find_group, set_group
@@ -78,15 +79,15 @@ def import_file(
     choices, notes = _checked(choices or Choices()), Notes()
     with _about(path):
         history = read_history(path, choices, assistant.settings.currency, notes)
-        with assistant.view(user) as view:
-            plan, version = _plan(view, history, choices, notes, path), view.version()
+        planned = partial(_plan, history=history, choices=choices, file_notes=notes, path=path)
+        plan, version = assistant.read(lambda view: (planned(view), view.version()), user=user)
         if dry_run or not (plan.drafts or plan.leaving):
             return replace(plan.report, dry_run=dry_run)
         vectors = Vectors(assistant.embedder)
         vectors.prepare([plan.episode])
 
         def work(change: Change) -> Imported:
-            current = plan if change.version() == version else _plan(change, history, choices, notes, path)
+            current = plan if change.version() == version else planned(change)
             _carry_out(change, current, progress)
             return current.report
 
@@ -112,8 +113,7 @@ def undo_import(
         return len(entries)
 
     if dry_run:
-        with assistant.view(user) as view:
-            return len(brought(view))
+        return len(assistant.read(brought, user=user))
     return assistant.change(work, user=user, source="import")
 
 

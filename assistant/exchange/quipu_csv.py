@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 from assistant.commands.money import ME
@@ -34,6 +35,7 @@ _KINDS: dict[str, Literal["expense", "refund", "payment"]] = {
     "refund": "refund",
     "payment": "payment",
 }
+_BLANK = dict.fromkeys(map(heading, (*_BEFORE, *_AFTER)), "")
 _UNDONE = "undone"
 _PERSON = re.compile(r"(paid|owed) ?(\(me\))? ?: ?(.+)", re.IGNORECASE)
 # A spreadsheet would run it. Text that already has apostrophes there gains one too, so that reading is exact.
@@ -53,7 +55,7 @@ def write_csv(
     people = sorted({name for entry in entries for name in entry.people} | {ME}, key=lambda n: (n != ME, fold(n)))
     places = {name: 2 * place for place, name in enumerate(people)}
     labels = [f" (me): {my_name}" if name == ME != my_name else f": {name}" for name in people]
-    text = io.StringIO()
+    text, figure = io.StringIO(), cache(plain)
     writer = csv.writer(text)
     writer.writerow([*_BEFORE, *(side + label for label in labels for side in ("Paid", "Owed")), *_AFTER])
 
@@ -65,12 +67,12 @@ def write_csv(
         parts, sign, currency = [""] * (2 * len(people)), entry.sign, entry.currency
         for side, amounts in enumerate((entry.paid, entry.shares)):
             for name, part in amounts.items():
-                parts[places[name] + side] = plain(sign * part, currency)
+                parts[places[name] + side] = figure(sign * part, currency)
         original = entry.original and (plain(sign * entry.original[1], entry.original[0]), entry.original[0])
         writer.writerow(
             [
                 *(entry.day, _as_text(entry.description), entry.kind, _as_text(entry.category), _as_text(entry.group)),
-                *(currency, plain(sign * entry.amount_minor, currency), *parts, *(original or ("", ""))),
+                *(currency, figure(sign * entry.amount_minor, currency), *parts, *(original or ("", ""))),
                 *(entry.id, entry.first_version and replaced(entry.line, entry.id), entry.refund_of),
             ]
         )
@@ -111,9 +113,10 @@ class _Part:
 class _Reader:
     def __init__(self, table: Table, choices: Choices, notes: Notes) -> None:
         self._notes, self._identities, self._ids = notes, Identities(), set[str]()
+        self._minor = cache(self._in_minor_units)
         # Without its ids a file is still good, but no other column can go without changing what the entries are.
         self._columns = {name: table.needed(name) for name in ("date", "description", "kind", "currency", "amount")}
-        self._columns |= {n: at for n in map(heading, (*_BEFORE, *_AFTER)) if (at := table.column(n)) is not None}
+        self._columns |= {n: at for n in _BLANK if (at := table.column(n)) is not None}
         found = [(at, match) for at, title in enumerate(table.header) if (match := _PERSON.fullmatch(one_line(title)))]
         self.people = distinct_names(dict.fromkeys(match[3] for _, match in found), notes)
         names = dict(zip(dict.fromkeys(match[3] for _, match in found), self.people, strict=True))
@@ -124,7 +127,7 @@ class _Reader:
         self._dates = Dates(table.cells(self._columns["date"]), choices.dates)
 
     def add(self, history: History, number: int, row: list[str]) -> None:
-        cells = dict.fromkeys(map(str.lower, (*_BEFORE, *_AFTER)), "") | {n: row[at] for n, at in self._columns.items()}
+        cells = _BLANK | {n: row[at] for n, at in self._columns.items()}
         replaces, kind = _ids_in(cells["replaces"]), cells["kind"]
         kind = kind if kind in _KINDS else heading(kind).rstrip(".")
         if kind == _UNDONE:
@@ -183,7 +186,7 @@ class _Reader:
             raise BadInput("The original amount is zero.")
         return code, minor
 
-    def _minor(self, text: str, currency: str, sign: int) -> int:
+    def _in_minor_units(self, text: str, currency: str, sign: int) -> int:
         minor = sign * to_minor(self._numbers.read(text, currency), currency)
         if minor < 0:
             raise BadInput(f"{quoted(text)} has the wrong sign: amounts are negative in a refund, and only there.")

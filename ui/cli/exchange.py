@@ -36,8 +36,8 @@ def export(
     from assistant.exchange.exporting import deliver, render
 
     search = Search(start=parse_day(start), end=parse_day(end), group=group)
-    with open_assistant() as assistant, assistant.view() as view:
-        rendered = render(view, search, format)
+    with open_assistant() as assistant:
+        rendered = assistant.read(lambda view: render(view, search, format))
     if destination == "-" and not link:
         sys.stdout.buffer.write(rendered.content)
         return
