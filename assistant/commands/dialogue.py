@@ -6,7 +6,10 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Ask:
-    """Post nothing, and put a question. `state` is JSON that the asker needs to make sense of the answer."""
+    """Post nothing, and put a question. `state` is what the asker needs to make sense of the answer.
+
+    Commands in `state["held"]` become the question's own, which a yes carries out.
+    """
 
     text: str
     kind: str

@@ -25,7 +25,8 @@ def _story(entry: Entry, roster: Roster) -> str:
     payers, sharers = (listed(map(roster.public_name, side)) for side in (entry.paid, entry.shares))
     when = f"on {entry.day:%B} {entry.day.day}, {entry.day.year}"
     if entry.kind == "payment":
-        return f"{'Debt forgiven' if FORGIVEN in entry.description else 'Payment'} of {price(entry)} from {payers} to {sharers} {when}."
+        what = "Forgiven debt" if FORGIVEN in entry.description else "Payment"
+        return f"{what} of {price(entry)} from {payers} to {sharers} {when}."
     if entry.kind == "refund":
         return f"Refund of {price(entry)} on {title(entry)} to {payers} {when}."
     if entry.category == LOAN:

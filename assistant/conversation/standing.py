@@ -13,12 +13,10 @@ from assistant.text import sentence
 def between(view: View, one: str, other: str, *, now: bool = False, currency: str | None = None) -> str:
     roster = Roster(view)
     pair = [roster.usual_name(one), roster.usual_name(other)]
-    found = [d for d in debts(view, roster) if {d.debtor, d.creditor} == set(pair) and currency in (None, d.currency)]
-    if not found:
-        return sentence(
-            f"{people(pair)} are {'now ' if now else ''}square{f' in {currency}' if currency and _elsewhere(view, pair) else ''}"
-        )
-    return sentence(("in all, " if now else "") + _by_pair(found))
+    theirs = [debt for debt in debts(view, roster) if {debt.debtor, debt.creditor} == set(pair)]
+    if found := [debt for debt in theirs if currency in (None, debt.currency)]:
+        return sentence(("in all, " if now else "") + _by_pair(found))
+    return sentence(f"{people(pair)} are {'now ' if now else ''}square" + (f" in {currency}" if theirs else ""))
 
 
 def overall(view: View, name: str) -> str:
@@ -34,10 +32,6 @@ def overall(view: View, name: str) -> str:
     if len(owed + owes) > len({debt.currency for debt in owed + owes}):
         said.append(_totals(name, owed, owes))
     return " ".join(said)
-
-
-def _elsewhere(view: View, pair: list[str]) -> bool:
-    return any({debt.debtor, debt.creditor} == set(pair) for debt in debts(view))
 
 
 def _by_pair(found: list[Owed]) -> str:

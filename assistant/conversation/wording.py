@@ -137,7 +137,8 @@ def in_detail(entry: Draft, today: date) -> str:
         return (
             f"{said} That is {show(next(iter(entry.shares.values())), entry.currency)} each for {people(entry.shares)}."
         )
-    return f"{said} That is {a_few([f'{show(part, entry.currency)} for {who(name)}' for name, part in entry.shares.items()])}."
+    parts = [f"{show(part, entry.currency)} for {who(name)}" for name, part in entry.shares.items()]
+    return f"{said} That is {a_few(parts)}."
 
 
 def _parts(entry: Draft, pattern: str) -> list[str]:

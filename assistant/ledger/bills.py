@@ -53,7 +53,7 @@ def _allowed(amount_minor: int, currency: str) -> int:
 
 
 def _part(amount: Decimal, currency: str) -> int:
-    if amount < 0:
+    if amount.is_signed():
         raise BadInput("An amount cannot be negative. For money back, tell me it was a refund.")
     return to_minor(amount, currency)
 

@@ -42,14 +42,14 @@ def remove(change: Change, entry_id: str) -> Correction:
     """An expense takes its refunds with it."""
     entry = standing_entry(change, entry_id)
     removed = [*refunds_of(change, entry), entry]
-    return Correction(removed, post(change, map(_reversal, removed)))
+    return Correction(removed, post(change, map(reversal_of, removed)))
 
 
 def edit(change: Change, entry_id: str, replacement: Expense | Payment | Refund) -> Correction:
     old = standing_entry(change, entry_id)
     refunds = refunds_of(change, old)
     removed = [*refunds, old]
-    reversals = post(change, map(_reversal, removed))
+    reversals = post(change, map(reversal_of, removed))
     draft = _draft(change, replace(replacement, day=replacement.day or old.day), old)
     added = post(change, [replace(draft, first_version=old.line)])
     for refund in refunds:
@@ -85,7 +85,7 @@ def _take_back(change: Change, entries: list[Entry]) -> Correction:
     own = {entry.id for entry in entries}
     earlier = [entry_by_id(change, e.reverses) for e in reversed(entries) if e.reverses and e.reverses not in own]
     restored = [old for old in earlier if old.line in removed or not standing_version(change, old.line)]
-    drafts = [*map(_reversal, removed.values()), *(_copy(old, first_version=old.line) for old in restored)]
+    drafts = [*map(reversal_of, removed.values()), *(_copy(old, first_version=old.line) for old in restored)]
     return Correction(
         list(removed.values()), post(change, [replace(d, undoes_turn=entries[0].turn_id) for d in drafts])
     )
@@ -109,7 +109,7 @@ def _copy(entry: Entry, **changes: Any) -> Draft:
     return replace(entry, **{"id": new_id(), "origin": None, "undoes_turn": None, **changes})
 
 
-def _reversal(entry: Entry) -> Draft:
+def reversal_of(entry: Entry) -> Draft:
     """Dated as its entry was, so that every period's figures come right."""
     links = {"reverses": entry.id, "first_version": None, "refund_of": None, "command_json": None}
     return _copy(entry, kind="reversal", reverses_refund=entry.kind == "refund", **links)

@@ -160,7 +160,7 @@ def walk_entries(
 
 def entries_by_id(view: View, ids: Sequence[str], *, standing: bool = False) -> list[Entry]:
     """In the order given, leaving out those that the speaker cannot see."""
-    ids, found = [each for each in ids if is_id(each)], {}
+    ids, found = [each for each in ids if is_id(each)], dict[str, Entry]()
     for start in range(0, len(ids), _PAGE):
         page = ids[start : start + _PAGE]
         where = f"e.id IN ({marks(page)})" + (f" AND {STANDING}" if standing else "")

@@ -97,7 +97,8 @@ def set_group(change: Change, command: SetGroup) -> KnownGroup:
     )
     for name in command.leaving:
         if not tx.run(
-            "UPDATE group_members SET left_on = ? WHERE owner = ? AND group_id = ? AND person_id = ? AND left_on IS NULL",
+            """UPDATE group_members SET left_on = ?
+               WHERE owner = ? AND group_id = ? AND person_id = ? AND left_on IS NULL""",
             *(command.day or change.today, ledger, group, roster.id_of(name)),
         ):
             raise NotFound(f"{'You are' if name == ME else name + ' is'} not in {command.name}.")

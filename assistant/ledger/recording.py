@@ -1,7 +1,6 @@
 """From an expense, a payment or a refund as it was told, to the entry that records it."""
 
 import json
-import math
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -185,11 +184,13 @@ def _checked(rate: Rate | None) -> Rate | None:
 
 
 def _still_fair(before: Entry, bill: Bill) -> bool:
-    return (before.currency, before.amount_minor, before.shares.keys()) == (
+    if (before.currency, before.amount_minor, set(before.shares)) != (
         bill.currency,
         bill.total_minor,
-        bill.shares.keys(),
-    ) and all(math.floor(part) <= before.shares[person] <= math.ceil(part) for person, part in bill.shares.items())
+        set(bill.shares),
+    ):
+        return False
+    return all(abs(before.shares[person] - part) < 1 for person, part in bill.shares.items())
 
 
 def _fair_shares(change: Change, roster: Roster, bill: Bill) -> dict[str, int]:

@@ -28,7 +28,7 @@ class RecurringBill:
 
 
 def due_date(repeat: Repeat, times: int) -> date:
-    """Counted from the first, so that a short month does not pull the later ones in: 31 January, 28 February, 31 March."""
+    """Counted from the first, so that a short month does not move the rest: 31 January, 28 February, 31 March."""
     steps = times * repeat.every
     if repeat.unit in ("day", "week"):
         return repeat.first_due + timedelta(days=steps * (7 if repeat.unit == "week" else 1))

@@ -38,7 +38,7 @@ class Spent:
 
 
 def spending(view: View, search: Search, person: str | None = ME, by: Grouping | None = None) -> list[Spent]:
-    """One person's part of the matching bills, or with None everyone's. Months come in order, the rest largest first."""
+    """One person's part of the matching bills, or with None everyone's. Largest first, but months in order."""
     roster = Roster(view)
     where, values = conditions(view, search)
     if person:

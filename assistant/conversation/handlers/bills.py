@@ -115,7 +115,8 @@ def _announced(today: date, bill: RecurringBill, days: list[date], posted: list[
         yield f"Recurring bill posted: {read_back(posted[0], today)}"
     elif posted:
         dates = a_few([day_name(entry.day, today) for entry in posted])
-        yield f"Recurring bill posted {len(posted)} times, for {dates}. Each time: {read_back(posted[-1], posted[-1].day)}"
+        last = posted[-1]
+        yield f"Recurring bill posted {len(posted)} times, for {dates}. Each time: {read_back(last, last.day)}"
     if skipped := sorted(set(days) - {entry.day for entry in posted}):
         dates = a_few([day_name(day, today) for day in skipped])
         yield f"You had already recorded {_name(bill)} for {dates}, so I did not post it again."

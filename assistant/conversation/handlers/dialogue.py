@@ -7,7 +7,9 @@ from assistant.conversation.outcome import Outcome, Turn, asked, carry_out, decl
 
 @carry_out.register
 def _ask(command: Ask, turn: Turn) -> Outcome:
-    return asked(OpenQuestion(command.text, command.kind, turn.words, state=command.state))
+    return asked(
+        OpenQuestion(command.text, command.kind, turn.words, tuple(command.state.get("held", ())), command.state)
+    )
 
 
 @carry_out.register

@@ -38,9 +38,8 @@ def _rename(command: Rename, turn: Turn) -> Outcome:
 @carry_out.register
 def _merge(command: Merge, turn: Turn) -> Outcome:
     merge_people(turn.change, command.person, command.into)
-    return Outcome(
-        f"{sentence(people([command.person, command.into]) + ' are now one person')} {overall(turn.change, command.into)}"
-    )
+    merged = sentence(f"{people([command.person, command.into])} are now one person")
+    return Outcome(f"{merged} {overall(turn.change, command.into)}")
 
 
 @carry_out.register
