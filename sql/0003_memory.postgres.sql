@@ -10,7 +10,9 @@ CREATE TABLE memory_vectors (
 );
 -- A vector is just large enough to be moved out of its row, which would slow an exact scan.
 ALTER TABLE memory_vectors ALTER COLUMN vector SET STORAGE PLAIN;
-CREATE INDEX memory_vectors_nearest ON memory_vectors USING hnsw (vector vector_cosine_ops);
+-- HNSW cannot lead with the owner. So each shelf's first rows are scanned exactly and kept out of it, and a small user
+-- neither pays for strangers' rows nor crowds theirs. The number is FEW_ROWS in store/search.py.
+CREATE INDEX memory_vectors_nearest ON memory_vectors USING hnsw (vector vector_cosine_ops) WHERE place > 2000;
 
 ALTER TABLE memories ADD CONSTRAINT memories_need_vectors
 FOREIGN KEY (owner, kind, place) REFERENCES memory_vectors (owner, kind, place);

@@ -10,10 +10,10 @@ CREATE TABLE IF NOT EXISTS memories (
     text TEXT NOT NULL,
     -- The stems and cues that keyword search finds it by, separated by spaces.
     terms TEXT NOT NULL,
-    -- JSON: a fact's claim, or a rule's action.
+    -- JSON: a rule's action, the people that a label stands for, or what a habit was worked out to be.
     detail TEXT,
-    -- What it is about. A new fact or rule is reconciled with the others in its slot.
-    slot TEXT,
+    -- Of an imported line, so that importing it again adds nothing.
+    digest TEXT,
     state TEXT NOT NULL CHECK (state IN ('current', 'replaced', 'retired')),
     replaced_by UUID,
     confidence DOUBLE PRECISION NOT NULL CHECK (confidence >= 0 AND confidence <= 1),
@@ -36,8 +36,9 @@ CREATE TABLE IF NOT EXISTS memories (
     PRIMARY KEY (owner, id),
     UNIQUE (owner, kind, place)
 );
-CREATE INDEX IF NOT EXISTS memories_by_slot ON memories (owner, slot, state, seq) WHERE slot IS NOT NULL;
+CREATE INDEX IF NOT EXISTS memories_by_digest ON memories (owner, digest) WHERE digest IS NOT NULL;
 CREATE INDEX IF NOT EXISTS memories_by_topic ON memories (owner, topic, state, seq);
+CREATE INDEX IF NOT EXISTS memories_in_order ON memories (owner, kind, seq);
 CREATE INDEX IF NOT EXISTS memories_by_time ON memories (owner, kind, learned_at);
 CREATE INDEX IF NOT EXISTS memories_by_entry ON memories (owner, entry_id) WHERE entry_id IS NOT NULL;
 CREATE INDEX IF NOT EXISTS memories_by_successor ON memories (owner, replaced_by) WHERE replaced_by IS NOT NULL;
@@ -71,7 +72,7 @@ CREATE TABLE IF NOT EXISTS memory_conflicts (
     PRIMARY KEY (owner, id)
 );
 
--- How far a user's consolidation has read in one stream: their turns, their episodes, the household's episodes.
+-- How far a user's consolidation has read in one stream: turns, entries, or one owner's episodes.
 CREATE TABLE IF NOT EXISTS memory_checkpoints (
     owner UUID NOT NULL REFERENCES users (id),
     stream TEXT NOT NULL,

@@ -20,6 +20,7 @@ from assistant.memory.finding import candidates
 from assistant.memory.history import history, latest, replaced_by
 from assistant.memory.records import Conflict, Memory
 from assistant.store.change import Change, View
+from assistant.store.search import Probe
 
 _MOST_EPISODES = 2
 
@@ -33,7 +34,7 @@ class Answer:
 
 def answer(change: Change, question: Question) -> Answer:
     """It takes a change, though it writes nothing, because it may need words embedded."""
-    near = change.vectors.of(question.text), change.vectors.embedder
+    near = Probe(change.vectors.of(question.text), change.vectors.embedder)
     known = [each for each in candidates(change, question.text, "semantic", near=near) if _is_credible(change, each)]
     aliases = aliases_in([read_claim(memory.text) for memory in known if memory.state == "current"])
     if also := " ".join(word.low for alias in aliases for word in (*alias.role, *alias.names)):

@@ -13,6 +13,7 @@ from assistant.language.dates import period_in
 from assistant.language.facts.claims import Claim, read_claim
 from assistant.language.facts.clauses import Clause, clauses_of
 from assistant.language.facts.relating import Relation, relate
+from assistant.language.facts.retelling import to_name
 from assistant.ledger.people import Roster
 from assistant.memory import rows
 from assistant.memory.conflicts import record_conflict
@@ -128,7 +129,8 @@ def relations(view: View, clause: Clause, recent: Collection[str] = ()) -> list[
 
 def claim_of(memory: Memory, own_names: Sequence[str] = ()) -> Claim:
     """What others have said of the speaker by name is read as if the speaker had said it."""
-    text = memory.text
+    text = json.loads(memory.detail or "{}")["claim"] if memory.topic == "habit" else memory.text
+    text = text if memory.told_by == ME else to_name(text, memory.told_by)
     for name in own_names if memory.told_by != ME or memory.source != USER else ():
         text = re.sub(rf"\b{re.escape(name)}\b(['’]s)?", lambda found: "my" if found[1] else "I", text)
     return read_claim(text)

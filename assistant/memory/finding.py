@@ -7,15 +7,13 @@ from assistant.language.facts.terms import keywords, meanings
 from assistant.memory import rows
 from assistant.memory.records import Kind, Memory
 from assistant.store import search
-from assistant.store.change import Vector, View
+from assistant.store.change import View
 
 _ALL_UP_TO = 60
 
 
-def candidates(
-    view: View, text: str, kind: Kind, limit: int = 30, near: tuple[Vector, str] | None = None
-) -> list[Memory]:
-    """In any state, newest first. `near` is the text's vector and its embedder's name."""
+def candidates(view: View, text: str, kind: Kind, limit: int = 30, near: search.Probe | None = None) -> list[Memory]:
+    """In any state, newest first."""
     terms = list(dict.fromkeys([*keywords(text), *meanings(text)]))
     found: list[Memory] = []
     for shelf in search.shelves(view.tx, view.speaker.owners):
@@ -30,6 +28,6 @@ def candidates(
                 scores[place] += round(weight * log(1 + shelf.size / len(holding)))
         places = {place for place, _ in scores.most_common(limit)}
         if near:
-            places |= search.nearest(view.tx, shelf, *near, limit // 2).keys()
+            places |= search.nearest(view.tx, shelf, near, limit // 2).keys()
         found += rows.at_places(view, shelf, places)
     return sorted(found, key=lambda memory: -memory.seq)

@@ -45,13 +45,17 @@ def memories_about(view: View, about: str) -> list[Memory]:
     return list({head.id: head for head in (latest(view, found[at]) for at in matched)}.values())
 
 
+def reach(view: View, memory_ids: Collection[str]) -> list[Memory]:
+    """All that erasing these would take: their other versions, what they were drawn from, what was drawn from them."""
+    doomed = {version.id: version for memory_id in memory_ids for version in history(view, memory_id)}
+    derived = _derived(view, list(doomed))
+    return list((doomed | _origins(view, list(doomed.values())) | derived).values())
+
+
 def erase(change: Change, memory_ids: Collection[str]) -> int:
     """Returns how many rows went. Raises NotFound for an id that is not the speaker's or their household's."""
-    doomed = {version.id: version for memory_id in memory_ids for version in history(change, memory_id)}
-    traces = {trace for memory in doomed.values() for trace in _traces(memory)}
-    doomed |= _origins(change, list(doomed.values()))
-    doomed |= _derived(change, list(doomed))
-    _erase(change, list(doomed.values()), traces)
+    doomed = reach(change, memory_ids)
+    _erase(change, doomed, {trace for memory in doomed for trace in _traces(memory)})
     return len(doomed)
 
 
@@ -61,6 +65,7 @@ def erase_everything(change: Change) -> int:
     _erase(change, doomed, {frozenset()})
     for table in ("turns", "checkpoints"):
         change.tx.run(f"DELETE FROM {table} WHERE owner = ?", change.speaker.id)
+    erase_words(change)
     change.log(change.speaker.id, "memory.emptied")
     return len(doomed)
 

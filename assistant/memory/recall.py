@@ -11,7 +11,7 @@ from assistant.store.change import Vector, View
 def recall(view: View, words: str, vector: Vector, embedder_name: str) -> list[Recalled]:
     found = []
     for shelf in search.shelves(view.tx, view.speaker.owners):
-        near = search.nearest(view.tx, shelf, vector, embedder_name, 10)
+        near = search.nearest(view.tx, shelf, search.Probe(vector, embedder_name), 10)
         test, value = search.at_places(view.tx, near)
         sql = f"SELECT {rows.COLUMNS} FROM memories WHERE owner = ? AND kind = ? AND state = 'current' AND {test}"
         for m in rows.as_memories(view, view.tx.rows(sql, shelf.owner, shelf.kind, value)):

@@ -31,7 +31,7 @@ class Draft:
     text: str
     shared: bool = False
     detail: str | None = None
-    slot: str | None = None
+    digest: str | None = None
     state: State = "current"
     replaced_by: str | None = None
     confidence: float = 1.0
@@ -118,6 +118,19 @@ def select(view: View, where: str, *values: object, order: str = "seq", limit: i
     own, shared = view.speaker.owners
     both = f"{branch} a UNION ALL {branch} b ORDER BY {order} LIMIT {limit:d}"
     return as_memories(view, view.tx.rows(both, own, *values, shared, *values))
+
+
+def standing(as_of: datetime | None = None, known_at: datetime | None = None) -> tuple[str, list[datetime]]:
+    """A test on `memories`, and its values: true now, or true at `as_of`, going by what had been told by `known_at`."""
+    if not as_of and not known_at:
+        return "state = 'current'", []
+    if not known_at:
+        return "valid_from <= ? AND (valid_to IS NULL OR valid_to > ?)", [as_of, as_of] if as_of else []
+    unheard = """EXISTS (SELECT 1 FROM memories later WHERE later.owner = memories.owner
+                 AND later.id = memories.replaced_by AND later.learned_at > ?)"""
+    moment = as_of or known_at
+    test = f"learned_at <= ? AND valid_from <= ? AND (valid_to IS NULL OR valid_to > ? OR {unheard})"
+    return test, [known_at, moment, moment, known_at]
 
 
 def by_ids(view: View, ids: Collection[str]) -> list[Memory]:

@@ -16,8 +16,8 @@ from assistant.store.database import Connection, marks
 
 KINDS = ("episodic", "semantic", "procedural")
 # Up to this many rows, reading every vector is about as quick as an index, and misses nothing.
-FEW_ROWS = {"sqlite": 1_000, "postgres": 4_000, "cockroach": 1_000}
-POSTINGS_READ = 1_000  # For each term, the latest. A term in more memories than this says little about any.
+FEW_ROWS = {"sqlite": 1_000, "postgres": 2_000, "cockroach": 1_000}
+POSTINGS_READ = 600  # For each term, the latest. A term in more memories than this says little about any.
 
 _SHORTLIST_TIMES = 3
 _BM25_K1, _BM25_B, _USUAL_TERMS = 1.0, 0.3, 14
@@ -31,6 +31,13 @@ class Shelf(NamedTuple):
     owner: str
     kind: str
     size: int
+
+
+class Probe(NamedTuple):
+    """A vector to search by. It is only ever compared with those of the same embedder."""
+
+    vector: Vector
+    embedder: str
 
 
 class Indexed(NamedTuple):
@@ -91,9 +98,14 @@ def replace_vectors(tx: Connection, rows: Sequence[Indexed], embedder: str) -> N
     _add_signs(tx, rows, embedder)
 
 
-def rebuild_search(tx: Connection) -> None:
-    """Make the derived tables afresh, for every owner: after a restore, say."""
-    tx.run("DELETE FROM memory_terms")
+def rebuild_search(tx: Connection, owners: Sequence[str] | None = None) -> None:
+    """Make the derived tables afresh, for these owners or for all: after a restore, say."""
+    for owner in tx.column("SELECT id FROM owners") if owners is None else owners:
+        tx.run("DELETE FROM memory_terms WHERE owner = ?", owner)
+        page = f"SELECT owner, kind, place, terms FROM memories WHERE {_ON_SHELF} AND place > ? AND place <= ?"
+        for shelf in shelves(tx, [owner]):
+            for start in range(0, shelf.size, _PAGE):
+                _add_terms(tx, tx.rows(page, owner, shelf.kind, start, start + _PAGE))
     if tx.engine == "sqlite":
         tx.run("DELETE FROM memory_signs")
         tx.run(
@@ -101,51 +113,28 @@ def rebuild_search(tx: Connection) -> None:
                SELECT owner || '/' || kind || '/' || place, owner || '/' || kind || '/' || embedder,
                       vec_quantize_binary(vector) FROM memory_vectors"""
         )
-    page = f"SELECT owner, kind, place, terms FROM memories WHERE {_ON_SHELF} AND place > ? AND place <= ?"
-    for owner, kind, size in tx.rows("SELECT owner, kind, max(place) FROM memories GROUP BY owner, kind"):
-        for start in range(0, size, _PAGE):
-            _add_terms(tx, tx.rows(page, owner, kind, start, start + _PAGE))
 
 
-def nearest(tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int) -> dict[int, float]:
-    """The places of the closest vectors that this embedder made, with their cosines."""
-    if shelf.size > FEW_ROWS[tx.engine]:
-        found = _nearest_by_index(tx, shelf, vector, embedder, limit)
-        # An approximate index may run short, as when other owners' rows crowd these out.
-        if len(found) == limit or tx.engine == "sqlite":
-            return found
-    return _cosines(tx.rows(*exact_query(tx, shelf, vector, embedder, limit)))
+def nearest(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
+    """The places of the closest vectors, closest first, with their cosines."""
+    few = FEW_ROWS[tx.engine]
+    if shelf.size <= few:
+        return _exactly(tx, shelf, probe, limit)
+    if tx.engine == "sqlite":
+        return _best(_by_signs(tx, shelf, probe, limit), limit)
+    if tx.engine == "cockroach":
+        return _by_index(tx, shelf, probe, limit) or _exactly(tx, shelf, probe, limit)
+    # PostgreSQL's index leaves out each shelf's first rows.
+    if shelf.size <= 2 * few or not (later := _by_index(tx, shelf, probe, limit)):
+        return _exactly(tx, shelf, probe, limit)
+    return _best(later | _exactly(tx, shelf._replace(size=few), probe, limit), limit)
 
 
-def exact_query(
-    tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int
-) -> tuple[str, *tuple[object, ...]]:
-    # Adding nothing to the distance keeps a server from answering out of its approximate index.
-    sql = f"""SELECT place, {_distance(tx)} + 0 AS distance FROM memory_vectors
-              WHERE {_ON_SHELF} AND embedder = ? ORDER BY distance, place LIMIT {limit:d}"""
-    return sql, pack_vector(tx, vector), shelf.owner, shelf.kind, embedder
-
-
-def indexed_query(
-    tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int
-) -> tuple[str, *tuple[object, ...]]:
-    """For a server. CockroachDB keeps its index, on (owner, kind, embedder, vector), only for this bare shape."""
-    packed = pack_vector(tx, vector)
-    # Before 25.3 CockroachDB indexes only the Euclidean distance, which ranks unit vectors as the cosine does.
-    order = "vector <-> ?::VECTOR" if tx.engine == "cockroach" else _distance(tx)
-    sql = f"""SELECT place, {_distance(tx)} FROM memory_vectors
-              WHERE {_ON_SHELF} AND embedder = ? ORDER BY {order} LIMIT {limit:d}"""
-    return sql, packed, shelf.owner, shelf.kind, embedder, packed
-
-
-def cosines_at(
-    tx: Connection, shelf: Shelf, places: Collection[int], vector: Vector, embedder: str
-) -> dict[int, float]:
-    if not places:
-        return {}
-    test, values = at_places(tx, places)
-    sql = f"SELECT place, {_distance(tx)} FROM memory_vectors WHERE {_ON_SHELF} AND embedder = ? AND {test}"
-    return _cosines(tx.rows(sql, pack_vector(tx, vector), shelf.owner, shelf.kind, embedder, values))
+def vectors_between(tx: Connection, owner: str, kind: str, first: int, last: int) -> list[tuple[int, Probe]]:
+    """In order of place, both ends included."""
+    between = f"SELECT place, vector, embedder FROM memory_vectors WHERE {_ON_SHELF} AND place BETWEEN ? AND ?"
+    found = tx.rows(f"{between} ORDER BY place", owner, kind, first, last)
+    return [(place, Probe(unpack_vector(stored), embedder)) for place, stored, embedder in found]
 
 
 def at_places(tx: Connection, places: Collection[int]) -> tuple[str, str]:
@@ -157,16 +146,17 @@ def at_places(tx: Connection, places: Collection[int]) -> tuple[str, str]:
 
 
 def postings(tx: Connection, shelf: Shelf, terms: Sequence[str]) -> dict[str, list[tuple[int, int]]]:
-    """For each term, the latest places that hold it, with its weight there in thousandths."""
-    one = f"SELECT place, weight FROM memory_terms WHERE {_ON_SHELF} AND term = ? ORDER BY place DESC LIMIT {POSTINGS_READ}"
+    """For each term that the shelf has, the latest places that hold it, with its weight there in thousandths."""
+    latest = f"""SELECT place, weight FROM memory_terms WHERE {_ON_SHELF} AND term = {{}}
+                 ORDER BY place DESC LIMIT {POSTINGS_READ}"""
     if tx.engine == "sqlite":
-        return {term: tx.rows(one, shelf.owner, shelf.kind, term) for term in terms}
-    found: dict[str, list[tuple[int, int]]] = {term: [] for term in terms}
+        return {term: rows for term in terms if (rows := tx.rows(latest.format("?"), shelf.owner, shelf.kind, term))}
+    found: dict[str, list[tuple[int, int]]] = {}
     if terms:  # In one round trip.
-        each = f"""SELECT wanted, p.place, p.weight FROM unnest(ARRAY[{marks(terms)}]::TEXT[]) AS wanted,
-                   LATERAL ({one.replace("term = ?", "term = wanted")}) AS p"""
+        each = f"""SELECT t.wanted, p.place, p.weight FROM unnest(ARRAY[{marks(terms)}]::TEXT[]) AS t (wanted),
+                   LATERAL ({latest.format("t.wanted")}) AS p"""
         for term, place, weight in tx.rows(each, *terms, shelf.owner, shelf.kind):
-            found[term].append((place, weight))
+            found.setdefault(term, []).append((place, weight))
     return found
 
 
@@ -182,28 +172,46 @@ def scrub(file: Path) -> None:
         connection.script("PRAGMA busy_timeout = 5000; PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _nearest_by_index(tx: Connection, shelf: Shelf, vector: Vector, embedder: str, limit: int) -> dict[int, float]:
-    if tx.engine == "sqlite":
-        spots = tx.column(
-            "SELECT spot FROM memory_signs WHERE signs MATCH vec_quantize_binary(?) AND shelf = ? AND k = ?",
-            *(pack_vector(tx, vector), f"{shelf.owner}/{shelf.kind}/{embedder}", min(4096, limit * _SHORTLIST_TIMES)),
-        )
-        scored = cosines_at(tx, shelf, [int(spot.rpartition("/")[2]) for spot in spots], vector, embedder)
-        return dict(Counter(scored).most_common(limit))
-    if tx.engine == "cockroach":
-        return _cosines(tx.rows(*indexed_query(tx, shelf, vector, embedder, limit)))
-    prefer_hnsw(tx, limit)
-    rows = tx.rows(*indexed_query(tx, shelf, vector, embedder, limit))
-    tx.script("SET LOCAL enable_sort = DEFAULT")
-    return _cosines(rows)
+def _exactly(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
+    # Adding nothing to the distance keeps a server from answering out of its approximate index.
+    sql = f"""SELECT place, {_distance(tx)} + 0 AS distance FROM memory_vectors
+              WHERE {_ON_SHELF} AND place <= ? AND embedder = ? ORDER BY distance, place LIMIT {limit:d}"""
+    return _cosines(tx.rows(sql, pack_vector(tx, probe.vector), *shelf, probe.embedder))
 
 
-def prefer_hnsw(tx: Connection, limit: int) -> None:
-    """PostgreSQL filters by owner after the index has answered, so the scan is told to go on until it has enough."""
-    tx.script(
-        "SET LOCAL enable_sort = off; SET LOCAL hnsw.iterative_scan = relaxed_order; "
-        f"SET LOCAL hnsw.ef_search = {min(1000, max(100, limit))}"
+def _by_signs(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
+    packed = pack_vector(tx, probe.vector)
+    spots = tx.column(
+        "SELECT spot FROM memory_signs WHERE signs MATCH vec_quantize_binary(?) AND shelf = ? AND k = ?",
+        *(packed, f"{shelf.owner}/{shelf.kind}/{probe.embedder}", min(4096, limit * _SHORTLIST_TIMES)),
     )
+    test, places = at_places(tx, [int(spot.rpartition("/")[2]) for spot in spots])
+    scored = f"SELECT place, {_distance(tx)} FROM memory_vectors WHERE {_ON_SHELF} AND {test}"
+    return _cosines(tx.rows(scored, packed, shelf.owner, shelf.kind, places))
+
+
+def _by_index(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
+    """Nothing if the index runs short, as it may when other owners' rows crowd these out."""
+    packed = pack_vector(tx, probe.vector)
+    values = packed, shelf.owner, shelf.kind, probe.embedder, packed
+    found = f"SELECT place, {_distance(tx)} FROM memory_vectors WHERE {_ON_SHELF} AND embedder = ?"
+    if tx.engine == "cockroach":
+        # Its index, on (owner, kind, embedder, vector), is kept only for this bare shape. Before 25.3 it knows only
+        # the Euclidean distance, which ranks unit vectors as the cosine does.
+        rows = tx.rows(f"{found} ORDER BY vector <-> ?::VECTOR LIMIT {limit:d}", *values)
+    else:
+        # The owner is tested after the index has answered, so the scan is told to go on until it has enough.
+        tx.script(
+            "SET LOCAL enable_sort = off; SET LOCAL hnsw.iterative_scan = relaxed_order; "
+            f"SET LOCAL hnsw.ef_search = {min(1000, max(100, limit))}"
+        )
+        rows = tx.rows(f"{found} AND place > {FEW_ROWS['postgres']} ORDER BY {_distance(tx)} LIMIT {limit:d}", *values)
+        tx.script("SET LOCAL enable_sort = DEFAULT")
+    return _cosines(rows) if len(rows) == limit else {}
+
+
+def _best(cosines: dict[int, float], limit: int) -> dict[int, float]:
+    return dict(sorted(cosines.items(), key=lambda pair: (-pair[1], pair[0]))[:limit])
 
 
 def _cosines(rows: Iterable[tuple[int, float]]) -> dict[int, float]:
@@ -236,12 +244,8 @@ def _add_signs(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
         tx.many(
             "INSERT INTO memory_signs (spot, shelf, signs) VALUES (?, ?, vec_quantize_binary(?))",
             [
-                (
-                    f"{row.owner}/{row.kind}/{row.place}",
-                    f"{row.owner}/{row.kind}/{embedder}",
-                    pack_vector(tx, row.vector),
-                )
-                for row in rows
+                (f"{owner}/{kind}/{place}", f"{owner}/{kind}/{embedder}", pack_vector(tx, vector))
+                for owner, kind, place, _, vector in rows
             ],
         )
 

@@ -1,3 +1,314 @@
+"""Commands that look into memory, and look after it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from assistant.errors import BadInput, NotFound
+from assistant.limits import MAX_TURN_CHARS
+from assistant.text import counted, one_line
+from ui.cli.common import AsJson, open_assistant, print_json, print_table
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from assistant.conversation.assistant import Assistant
+    from assistant.memory.explaining import Reason
+    from assistant.memory.records import Memory, Source
+
 app = typer.Typer()
+memory = typer.Typer(help="List, search, import and erase what Quipu remembers.")
+app.add_typer(memory, name="memory")
+
+
+class Kind(StrEnum):
+    episodic = "episodic"
+    semantic = "semantic"
+    procedural = "procedural"
+
+
+OfKind = Annotated[Kind | None, typer.Option("--kind", help="Only episodes, facts or rules.")]
+Limit = Annotated[int, typer.Option(min=1, max=1_000, help="The most to print.")]
+AsOf = Annotated[str | None, typer.Option(help="What was true at this date or time.")]
+KnownAt = Annotated[str | None, typer.Option(help="Going by what Quipu had been told at this date or time.")]
+Archived = Annotated[bool, typer.Option("--archived", help="Look among the memories that have gone cold.")]
+MemoryId = Annotated[str, typer.Argument(metavar="ID", help="An id, or its first few characters.")]
+
+
+@memory.command("list")
+def list_(
+    kind: OfKind = None,
+    limit: Limit = 50,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    archived: Archived = False,
+    as_json: AsJson = False,
+) -> None:
+    """List memories, newest first."""
+    from assistant.memory.browsing import list_memories
+
+    with open_assistant() as assistant, assistant.view() as view:
+        then, known = _moment(assistant, as_of), _moment(assistant, known_at)
+        found = list_memories(view, kind and kind.value, limit=limit, as_of=then, known_at=known, archived=archived)
+    if as_json:
+        print_json([each.to_json() for each in found])
+    else:
+        _print_or((_row(each) for each in found), "Nothing is remembered there.")
+
+
+@memory.command()
+def search(
+    query: Annotated[str, typer.Argument(help="With -, one query a line from standard input.")],
+    limit: Limit = 10,
+    kind: OfKind = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    archived: Archived = False,
+    as_json: AsJson = False,
+) -> None:
+    """Search by meaning, words, people and dates, best first. It changes nothing."""
+    from assistant.memory.recall import Scope, search_memories
+
+    with open_assistant() as assistant:
+        scope = Scope(kind and (kind.value,), _moment(assistant, as_of), _moment(assistant, known_at), archived)
+        for words in _queries() if query == "-" else [query]:
+            found = search_memories(assistant, words, limit=limit, scope=scope) if words.strip() or query != "-" else []
+            if as_json:
+                print_json([each.to_json() for each in found])
+            else:
+                _print_or(
+                    ((each.id[:8], f"{each.score:.2f}", each.kind, each.text) for each in found), "Nothing found."
+                )
+
+
+@memory.command()
+def history(
+    which: Annotated[str, typer.Argument(metavar="ID_OR_WORDS", help="An id, or words such as 'door code'.")],
+    as_json: AsJson = False,
+) -> None:
+    """Show every version of a fact or rule, with when it held and who told it."""
+    from assistant.memory.explaining import reason_for
+    from assistant.memory.history import history as versions_of
+
+    with open_assistant() as assistant, assistant.view() as view:
+        versions = [each for named in _named(assistant, which) for each in versions_of(view, named.id)]
+        reasons = [reason_for(view, version) for version in versions]
+    if as_json:
+        print_json([reason.to_json() for reason in reasons])
+    for reason in () if as_json else reasons:
+        _print_reason(reason, with_earlier=False)
+
+
+@memory.command()
+def conflicts(
+    keep: Annotated[str | None, typer.Option(metavar="ID", help="Settle a conflict in favour of this fact.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the facts that sources disagree about, or settle one."""
+    from assistant.memory.conflicts import open_conflicts, resolve
+    from assistant.memory.rows import full_id
+
+    with open_assistant() as assistant:
+        if keep:
+            assistant.change(lambda change: resolve(change, full_id(change, keep)))
+        with assistant.view() as view:
+            found = open_conflicts(view)
+    if as_json:
+        print_json([each.to_json() for each in found])
+        return
+    for each in found:
+        print_table((side.id[:8], _teller(side), side.text) for side in (each.older, each.newer))
+        print()
+    print("Settle one with `quipu memory conflicts --keep ID`." if found else "No open conflicts.")
+
+
+@memory.command()
+def forget(
+    which: Annotated[str | None, typer.Argument(metavar="ID_OR_WORDS", help="An id, or words it holds.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="All of your private memories and turns.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead though it is more than one.")] = False,
+) -> None:
+    """Erase a memory for good, with its history and whatever was derived from it."""
+    from assistant.memory.forgetting import erase, erase_everything
+
+    if everything == bool(which):
+        raise BadInput("Say what to forget: an id, some words, or --all.")
+    with open_assistant() as assistant:
+        ids = [each.id for each in _named(assistant, which)] if which else []
+        if not yes and len(ids) != 1:
+            what = counted(len(ids), "memory", "memories") if ids else "all your private memories"
+            raise BadInput(f"That would erase {what} for good. Add --yes to go ahead.")
+        erased = assistant.change(lambda change: erase(change, ids) if ids else erase_everything(change))
+    print(f"Erased {counted(erased, 'memory', 'memories')}.")
+
+
+@memory.command()
+def restore(memory_id: MemoryId) -> None:
+    """Bring an archived memory back into recall."""
+    from assistant.memory import upkeep
+    from assistant.memory.rows import full_id
+
+    with open_assistant() as assistant:
+        assistant.change(lambda change: upkeep.restore(change, full_id(change, memory_id)))
+    print("Restored.")
+
+
+@memory.command()
+def stats(as_json: AsJson = False) -> None:
+    """Count what each store holds."""
+    from assistant.memory.browsing import counts
+    from assistant.memory.reindexing import waiting
+
+    with open_assistant() as assistant, assistant.view() as view:
+        name = assistant.embedder.name
+        found = {**counts(view), "embedder": name, "to_reindex": waiting(view, name)}
+    if as_json:
+        print_json(found)
+    else:
+        print_table((name.replace("_", " "), value) for name, value in found.items())
+
+
+@memory.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help='JSON Lines of {"text", "at", "ref"}, or notes in text or Markdown.')],
+    shared: Annotated[bool, typer.Option("--shared", help="Let the household see them.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import episodes or notes. Lines that are already there are skipped."""
+    from assistant.memory.importing import import_file
+
+    with open_assistant() as assistant:
+        done = import_file(assistant, file, shared=shared)
+    if as_json:
+        print_json(vars(done))
+        return
+    facts = f" and {counted(done.facts, 'fact')}" if done.facts else ""
+    skipped = f" {done.skipped:,} already there." if done.skipped else ""
+    disputed = f" {counted(done.conflicts, 'conflict')}: see `quipu memory conflicts`." if done.conflicts else ""
+    print(f"Imported {counted(done.episodes, 'episode')}{facts}.{skipped}{disputed}")
+
+
+@memory.command()
+def consolidate(as_json: AsJson = False) -> None:
+    """Distil facts and habits from what has happened, and archive what has gone cold."""
+    from assistant.conversation.model.distilling import model_distiller
+    from assistant.memory import consolidation
+
+    with open_assistant() as assistant:
+        done = consolidation.consolidate(assistant, distiller=model_distiller(assistant))
+    if as_json:
+        print_json(done.to_json())
+        return
+    print(
+        f"Read {counted(done.turns, 'turn')} and {counted(done.episodes, 'episode')}. "
+        f"Learned {counted(done.facts, 'fact')} and {counted(done.habits, 'habit')}. "
+        f"Archived {counted(done.archived, 'memory', 'memories')}; {counted(done.expired, 'turn')} expired."
+    )
+
+
+@memory.command()
+def reindex() -> None:
+    """Give every memory a vector from the chosen embedder. If it is cut short, run it again."""
+    from assistant.memory import reindexing
+
+    def progress(done: int) -> None:
+        print(f"{done:,} so far", end="\r", file=sys.stderr)
+
+    with open_assistant() as assistant:
+        moved = reindexing.reindex(assistant, progress=progress if sys.stderr.isatty() else None)
+        print(f"Moved {counted(moved, 'memory', 'memories')} to {assistant.embedder.name}.")
+
+
+@app.command()
+def why(
+    some_id: Annotated[str, typer.Argument(metavar="ID", help="Of an entry, a memory or a turn.")],
+    as_json: AsJson = False,
+) -> None:
+    """Show the rules and facts behind an entry or an answer, the words that taught them, and what they replaced."""
+    from assistant.conversation.wording import read_back
+    from assistant.memory.explaining import explain
+
+    with open_assistant() as assistant, assistant.view() as view:
+        entry, reasons = explain(view, some_id)
+    if as_json:
+        print_json({"entry": entry and entry.to_json(), "memories": [reason.to_json() for reason in reasons]})
+        return
+    if entry:
+        print(one_line(read_back(entry, view.today)))
+        print("It was shaped by:" if reasons else "No rule or fact that is still remembered shaped it.")
+    for reason in reasons:
+        _print_reason(reason, with_earlier=True)
+
+
+def _queries() -> Iterator[str]:
+    """A query longer than a turn is cut to one, so that each line in still gives one line out."""
+    for line in sys.stdin.buffer:
+        yield one_line(line[: 4 * MAX_TURN_CHARS].decode(errors="replace")[:MAX_TURN_CHARS])
+
+
+def _moment(assistant: Assistant, text: str | None) -> datetime | None:
+    """A date alone means the end of that day."""
+    from datetime import datetime
+
+    if text is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(text if len(text) > len("2026-03-18") else f"{text}T23:59:59.999999")
+    except ValueError:
+        moment = None
+    if not moment or not 1900 <= moment.year <= 2999:
+        raise BadInput(f"{text!r} is not a date such as 2026-03-18, or a time such as 2026-03-18T12:00.")
+    return moment if moment.tzinfo else moment.replace(tzinfo=assistant.settings.zone)
+
+
+def _named(assistant: Assistant, which: str) -> list[Memory]:
+    from assistant.memory.forgetting import memories_about
+    from assistant.memory.rows import full_id, memory_with_id
+
+    with assistant.view() as view:
+        try:
+            return [memory_with_id(view, full_id(view, which))]
+        except NotFound:
+            found = memories_about(view, one_line(which)[:MAX_TURN_CHARS])
+    if not found:
+        raise NotFound("No memory has that id, or those words.")
+    return [each for each in found if each.topic != "entry"] or found
+
+
+def _print_or(rows: Iterable[tuple[str, ...]], otherwise: str) -> None:
+    if listed := list(rows):
+        print_table(listed)
+    else:
+        print(otherwise)
+
+
+def _row(each: Memory) -> tuple[str, ...]:
+    return each.id[:8], f"{each.learned_at:%Y-%m-%d}", each.kind, "shared" if each.shared else "", each.text
+
+
+def _teller(told: Memory | Source) -> str:
+    return told.source if told.source != "user" else "you" if told.told_by == "me" else told.told_by
+
+
+def _held(version: Memory) -> str:
+    if not version.valid_to:
+        return f"since {version.valid_from:%Y-%m-%d}"
+    if version.valid_to == version.valid_from:
+        return f"told {version.learned_at:%Y-%m-%d}, {version.state}"
+    return f"{version.valid_from:%Y-%m-%d} to {version.valid_to:%Y-%m-%d}, {version.state}"
+
+
+def _print_reason(reason: Reason, *, with_earlier: bool) -> None:
+    version = reason.memory
+    print(f"{version.id[:8]}  {version.text}  ({_held(version)}; confidence {version.confidence:.2f})")
+    for source in reason.sources:
+        where = f" ({source.ref})" if source.ref else ""
+        print(" ", one_line(f"{source.said_at:%Y-%m-%d}, from {_teller(source)}{where}: “{source.quote}”"))
+    for older in reversed(reason.earlier) if with_earlier else ():
+        print(f"  replaced {older.id[:8]}  {older.text}  ({_held(older)})")

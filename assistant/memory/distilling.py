@@ -1,0 +1,106 @@
+"""Draws facts out of turns and notes that were not told as facts."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from assistant.commands.codec import decode
+from assistant.commands.household import NamePeople
+from assistant.commands.memory import Forget, Recall, Remember
+from assistant.commands.rules import TeachRule
+from assistant.language.facts.clauses import Clause, clauses_of
+from assistant.language.facts.retelling import to_name
+from assistant.language.facts.terms import speaker_of
+from assistant.language.facts.worth import is_firm
+from assistant.memory import rows
+from assistant.memory.facts import Written, keep
+from assistant.memory.records import CONSOLIDATION, USER, Memory
+from assistant.store.change import Change, View
+
+GATHERED = 0.7  # The confidence of a fact that was picked out of other talk.
+
+
+@dataclass(frozen=True)
+class Said:
+    """A turn or an episode. `text` is empty if there is nothing in it to distil."""
+
+    id: str
+    seq: int
+    text: str
+    at: datetime
+    source: str = CONSOLIDATION
+    ref: str | None = None
+    shared: bool = False
+    confidence: float = 1.0
+
+
+def turns_after(view: View, seq: int, limit: int, *, newest_first: bool = False) -> list[Said]:
+    """Expired turns too: they wait for this before they go."""
+    found = view.tx.rows(
+        f"""SELECT id, seq, words, said_at, commands FROM turns WHERE owner = ? AND seq > ?
+            ORDER BY seq {"DESC" if newest_first else ""} LIMIT {limit:d}""",
+        *(view.speaker.id, seq),
+    )
+    return [
+        Said(turn_id, seq, "" if _already_kept(commands) else words, datetime.fromisoformat(said_at))
+        for turn_id, seq, words, said_at, commands in found
+    ]
+
+
+def said_in(episode: Memory) -> Said:
+    """An entry's episode holds nothing that the ledger does not, and another member's is theirs to distil."""
+    speaker, words = speaker_of(episode.text)
+    text = to_name(words, speaker) if speaker and episode.topic == "transcript" else episode.text
+    open_to_reading = episode.topic in ("note", "transcript", "mention") and episode.told_by == "me"
+    source = CONSOLIDATION if episode.source == USER else episode.source
+    return Said(
+        *(episode.id, episode.seq, text if open_to_reading else "", episode.learned_at),
+        source,
+        episode.ref,
+        episode.shared,
+        episode.confidence,
+    )
+
+
+def distil(change: Change, said: Said, proposed: Iterable[str] = ()) -> list[Written]:
+    """`proposed` are a language model's sentences. What has been drawn from this origin before is passed over."""
+    clauses = [clause for clause in clauses_of(said.text) if is_firm(clause.claim)]
+    clauses += [Clause(sentence, said.text) for sentence in proposed]
+    if not clauses:
+        return []
+    drawn = "SELECT memory_id, quote FROM memory_sources WHERE owner IN (?, ?) AND origin_id = ?"
+    quoted = {quote for _, quote in change.tx.rows(drawn, *change.speaker.owners, said.id)}
+    written = []
+    for clause in clauses:
+        if clause.quote not in quoted:
+            confidence = min(GATHERED, said.confidence)
+            telling = rows.Telling(
+                quote=clause.quote,
+                source=said.source,
+                confidence=confidence,
+                ref=said.ref,
+                origin_id=said.id,
+                at=said.at,
+            )
+            written.append(keep(change, clause, telling, shared=said.shared))
+    return written
+
+
+def checkpoint(view: View, stream: str) -> int:
+    found = "SELECT seq FROM memory_checkpoints WHERE owner = ? AND stream = ?"
+    return int(view.tx.value(found, view.speaker.id, stream) or 0)
+
+
+def move_checkpoint(change: Change, stream: str, seq: int, proposals: str | None = None) -> None:
+    change.tx.run(
+        """INSERT INTO memory_checkpoints (owner, stream, seq, proposals) VALUES (?, ?, ?, ?)
+           ON CONFLICT (owner, stream) DO UPDATE SET seq = excluded.seq, proposals = excluded.proposals""",
+        *(change.speaker.id, stream, seq, proposals),
+    )
+
+
+def _already_kept(commands: str) -> bool:
+    return any(
+        isinstance(each, Remember | Recall | Forget | NamePeople | TeachRule) for each in decode(json.loads(commands))
+    )
