@@ -130,6 +130,14 @@ def nearest(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int,
     return _best(later | _exactly(tx, shelf._replace(size=few), probe, limit), limit)
 
 
+def cosines_at(
+    tx: Connection, shelf: Shelf, places: Collection[int], vector: Vector, embedder: str
+) -> dict[int, float]:
+    test, listed = at_places(tx, places)
+    scored = f"SELECT place, {_distance(tx)} FROM memory_vectors WHERE {_ON_SHELF} AND embedder = ? AND {test}"
+    return _cosines(tx.rows(scored, pack_vector(tx, vector), shelf.owner, shelf.kind, embedder, listed))
+
+
 def vectors_between(tx: Connection, owner: str, kind: str, first: int, last: int) -> list[tuple[int, Probe]]:
     """In order of place, both ends included."""
     between = f"SELECT place, vector, embedder FROM memory_vectors WHERE {_ON_SHELF} AND place BETWEEN ? AND ?"
@@ -185,9 +193,7 @@ def _by_signs(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[in
         "SELECT spot FROM memory_signs WHERE signs MATCH vec_quantize_binary(?) AND shelf = ? AND k = ?",
         *(packed, f"{shelf.owner}/{shelf.kind}/{probe.embedder}", min(4096, limit * _SHORTLIST_TIMES)),
     )
-    test, places = at_places(tx, [int(spot.rpartition("/")[2]) for spot in spots])
-    scored = f"SELECT place, {_distance(tx)} FROM memory_vectors WHERE {_ON_SHELF} AND {test}"
-    return _cosines(tx.rows(scored, packed, shelf.owner, shelf.kind, places))
+    return cosines_at(tx, shelf, [int(spot.rpartition("/")[2]) for spot in spots], *probe)
 
 
 def _by_index(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:

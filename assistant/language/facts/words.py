@@ -86,7 +86,7 @@ def stem(word: str) -> str:
 def base_of(word: str) -> str:
     if not lexicon.is_ordinary(word) or (word.endswith("ing") and lexicon.is_noun(word)):
         return word
-    return lexicon._senses(word).get("verb") or lexicon.singular(word)
+    return lexicon.base_verb(word) or lexicon.singular(word)
 
 
 @lru_cache(maxsize=2_048)
@@ -175,7 +175,7 @@ def _with_names(words: list[Word]) -> list[Word]:
     for index, word in enumerate(words):
         before = words[index - 1] if index else None
         after = words[index + 1] if index + 1 < len(words) else None
-        if word.low not in lexicon.listed("given", "names") and word.low not in ("will", "may", "bill"):
+        if word.low not in lexicon.wordlist("given", "names") and word.low not in ("will", "may", "bill"):
             continue
         dated = word.shape == "day" and bool(after and after.shape in ("day", "number"))
         opens = not before or before.among("copulas", "auxiliaries") or before.low in ("and", "about", ",")
