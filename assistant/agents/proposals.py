@@ -7,12 +7,14 @@ from assistant.agents.approvals import Proposal, Request, add_request, asked_bef
 from assistant.agents.rehearsal import effect_of, in_words, rehearsed
 from assistant.agents.tokens import Client
 from assistant.commands import Command
-from assistant.commands.money import Expense, Payment, Refund, SettleUp
+from assistant.commands.money import ME, Expense, Payment, Refund, SettleUp
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.guards import doubts
 from assistant.conversation.keys import check_key
 from assistant.conversation.outcome import Turn
 from assistant.errors import BadInput
+from assistant.memory.forgetting import erase, reach
+from assistant.memory.rows import sources_of
 from assistant.store.change import Change
 from assistant.text import one_line, sentence
 
@@ -24,7 +26,7 @@ def propose_money(
 ) -> Request:
     """The words are understood as the user's own would be. Raises Unclear where the user would be asked a question."""
     check_key(key)
-    prepared = assistant.prepare(readable(words), user=client.user, channel=client.source)
+    prepared = assistant.prepare(_readable(words), user=client.user, channel=client.source)
     commands = tuple(_dated(command, prepared.at.date()) for command in prepared.commands)
 
     def work(change: Change) -> Request:
@@ -34,7 +36,7 @@ def propose_money(
         with rehearsed(turn, commands) as entries:
             warnings = dict.fromkeys(doubt for entry in entries if not entry.reverses for doubt in doubts(turn, entry))
             summary = " ".join([in_words(change, entries), *warnings])
-        proposal = Proposal(kind="money", words=prepared.words, reason=readable(reason), summary=summary)
+        proposal = Proposal(kind="money", words=prepared.words, reason=_readable(reason), summary=summary)
         return add_request(change, replace(proposal, commands=commands, effect=effect_of(entries)), key)
 
     return assistant.change(work, user=client.user, source=client.source, at=prepared.at, vectors=prepared.vectors)
@@ -45,13 +47,24 @@ def propose_action(
 ) -> Request:
     """Something that the agent will do itself, elsewhere. Quipu only carries the answer."""
     check_key(key)
-    if not (action := readable(action)):
+    if not (action := _readable(action)):
         raise BadInput("Say what you would like to do.")
-    proposal = Proposal(kind="action", words=action, reason=readable(reason), summary=sentence(action))
+    proposal = Proposal(kind="action", words=action, reason=_readable(reason), summary=sentence(action))
     return assistant.change(lambda change: add_request(change, proposal, key), user=client.user, source=client.source)
 
 
-def readable(text: str) -> str:
+def forget_or_ask(change: Change, memory_id: str, reason: str = "") -> Request | None:
+    """None if it has been erased, which it is only when all that would go with it came from this agent alone."""
+    doomed = reach(change, [memory_id])
+    tellers = {(each.source, each.told_by) for memory in doomed for each in sources_of(change, memory)}
+    tellers |= {(memory.source, memory.told_by) for memory in doomed}
+    if tellers == {(change.source, ME)}:
+        erase(change, [memory_id])
+        return None
+    return add_request(change, Proposal(kind="forget", words="", reason=_readable(reason), subject_id=memory_id))
+
+
+def _readable(text: str) -> str:
     if len(text) > _MAX_CHARS:
         raise BadInput(f"A request and its reason are each at most {_MAX_CHARS:,} characters long.")
     return one_line(text)

@@ -16,7 +16,7 @@ from assistant.language.parser import understand
 from assistant.ledger.entries import Entry
 from assistant.ledger.recording import as_command
 from assistant.limits import MAX_TURN_CHARS
-from assistant.memory.rows import memory_with_id
+from assistant.memory.forgetting import erase
 from assistant.text import one_line, sentence
 
 _MOST_SPOKEN = 3
@@ -77,11 +77,9 @@ def _allow(turn: Turn, request: Request, edit: str) -> Outcome:
 
 
 def _erase(turn: Turn, request: Request, edit: str) -> Outcome:
-    from assistant.memory.erasing import erase
-
     if edit:
         raise BadInput("A request to erase can only be approved or denied.")
-    erase(turn.change, [memory_with_id(turn.change, str(request.subject_id))])
+    erase(turn.change, [str(request.subject_id)])
     return Outcome("That memory is erased.")
 
 

@@ -1,0 +1,1 @@
+"""The MCP server, through which other assistants use the same memory and ledger."""
