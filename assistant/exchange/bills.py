@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -31,7 +31,8 @@ class Bill:
     currency: str
     cost: Decimal  # Negative in a refund.
     nets: Mapping[str, Decimal] | Mapping[str, Fraction]  # What each paid less their share. They sum to zero.
-    identity: Mapping[str, object]  # Each person's part, in terms that a later export will repeat.
+    identity: Mapping[str, Hashable]  # Each person's part, in terms that a later export will repeat.
+    currency_assumed: bool = False
     payer: str | None = None  # Where the file says.
     is_payment: bool = False
     category: str = ""
@@ -52,7 +53,8 @@ class Bills:
         self._category = cache(_category)
 
     def add(self, number: int, bill: Bill) -> None:
-        next_id = partial(self._identities.of, bill.day, bill.description, bill.currency, bill.cost, bill.identity)
+        named = "" if bill.currency_assumed else bill.currency
+        next_id = partial(self._identities.of, bill.day, bill.description, named, bill.cost, bill.identity)
         draft = partial(Draft, day=bill.day, description=bill.description, currency=bill.currency)
         sign = -1 if bill.cost < 0 and not bill.is_payment else 1
         nets = self._whole(bill)

@@ -186,7 +186,7 @@ def _day(year: str, month: str, day: str) -> date | None:
     if len(year) == 2:
         year = ("20" if int(year) < 70 else "19") + year
     try:
-        return date(int(year), int(month), int(day)) if 1900 <= int(year) < 2200 else None
+        return date(int(year), int(month), int(day)) if 1900 <= int(year) < 3000 else None
     except ValueError:
         return None
 

@@ -72,7 +72,7 @@ def deliver(
         raise BadInput("Quipu exports to a file, to - or to s3://bucket/key.")
     if link_hours is not None:
         raise BadInput("Only an export to s3://bucket/key has a link.")
-    path = Path(destination).expanduser()
+    path = Path.home() / destination[2:] if destination.startswith("~/") else Path(destination)
     path = path / rendered.name if path.is_dir() or destination.endswith("/") else path
     with replacing(path, settings) as file:
         file.write(rendered.content)

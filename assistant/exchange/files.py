@@ -113,7 +113,8 @@ def replacing(path: Path, settings: Settings) -> Iterator[BinaryIO]:
                 yield device
             return
         target = path.resolve()
-        if target in (settings.database_file.resolve(), settings.config_file.resolve()):
+        database = settings.database_file.resolve()
+        if str(target) in (str(settings.config_file.resolve()), str(database), f"{database}-wal", f"{database}-shm"):
             raise BadInput(f"{path} is one of Quipu's own files. Choose another name.")
         handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".quipu-", suffix=".part")
         try:

@@ -1,11 +1,10 @@
 """What every kind of file is read into, and the parts that their readers share."""
 
 import hashlib
-import json
 import unicodedata
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
@@ -75,7 +74,7 @@ class History:
     source: str
     people: list[str]
     rows: list[Row]
-    author: str | None = None  # Who the file itself says is "me".
+    author: str | None = None  # Who wrote it, in Quipu's own CSV, which alone has ids and says what was undone.
     group: str | None = None
     undone: list[str] = field(default_factory=list)  # Ids of entries that have been taken back since.
     reconciled: bool = False
@@ -96,6 +95,8 @@ def too_many_rows() -> BadInput:
 def description_in(text: str) -> str:
     if len(text) > MAX_TURN_CHARS:
         raise BadInput(f"The description is past the limit of {MAX_TURN_CHARS:,} characters.")
+    if text.isascii() and text.isprintable():
+        return text.strip()
     return unicodedata.normalize("NFC", printable(text)).replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
@@ -121,17 +122,15 @@ class Identities:
     def __init__(self) -> None:
         self._seen: Counter[str] = Counter()
 
-    def of(self, day: date, description: str, currency: str, amount: Decimal, parts: Mapping[str, object]) -> str:
+    def of(self, day: date, description: str, currency: str, amount: Decimal, parts: Mapping[str, Hashable]) -> str:
         # Ledgers keep these ids, so a change here would make every file that was imported before look new.
-        people = sorted((_folded(name), _spelled(part)) for name, part in parts.items() if part)
-        content = json.dumps([day.isoformat(), _folded(description), currency, _spelled(amount), people])
+        people = sorted([_spelled(name, part) for name, part in parts.items() if part])
+        content = "\n".join([day.isoformat(), fold(description), _spelled(currency, amount), *people])
         self._seen[content] += 1
-        digest = hashlib.sha256(f"{content} {self._seen[content]}".encode()).digest()
+        digest = hashlib.sha256(f"{content}\n{self._seen[content]}".encode(errors="replace")).digest()
         return str(uuid.UUID(bytes=digest[:16], version=4))
 
 
-_folded = lru_cache(maxsize=4096)(fold)
-
-
-def _spelled(part: object) -> str:
-    return f"{part.normalize():f}" if isinstance(part, Decimal) else str(part)
+@lru_cache(maxsize=2**16, typed=True)
+def _spelled(name: str, part: Hashable) -> str:
+    return f"{fold(name)}\t{part.normalize():f}" if isinstance(part, Decimal) else f"{fold(name)}\t{part}"

@@ -119,6 +119,7 @@ class _Reader:
             day=self._dates.read(fields["date"]),
             description=description_in(fields["what"]),
             currency=currency,
+            currency_assumed=fields["currency"].upper() in _NO_CURRENCY,
             cost=cost,
             nets=nets_by_weight(cost, payer, weights),
             # Without the weights, since a later export may know more of them.

@@ -136,8 +136,15 @@ def _checked(choices: Choices) -> Choices:
 def _plan(view: View, history: History, choices: Choices, file_notes: Notes, path: Path) -> _Plan:
     roster, found, notes = Roster(view), matching.match(view, history), Notes(file_notes.row_word)
     me = naming.who_is_me(history, choices.me, found.series, roster)
+    complaint = naming.change_of_me(history, me, found.series, roster)
+    if found.other_currency and not history.author:
+        complaint = f"It was imported before in {found.other_currency}. Give that --currency, or first use --undo."
+    if complaint and found.new:
+        raise BadInput(complaint)
+    if complaint:
+        notes.add(complaint)
     drafts = _drafts(history, found, me, naming.ledger_names(history, me, roster, notes), choices) if found.new else []
-    missing = matching.no_longer_there(view, found) if history.source != "Quipu" else []
+    missing = matching.no_longer_there(view, found) if not history.author else []
     leaving = entries_by_id(view, found.outdated + (missing if choices.prune else []))
     if missing and not choices.prune:
         notes.add(_missing_note(view, missing))

@@ -45,6 +45,7 @@ class Match:
     known: list[Version] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # Ids of entries that the file corrects or takes back.
     differing: list[int] = field(default_factory=list)  # Numbers of rows whose entry is here with other figures.
+    other_currency: str | None = None  # What those entries are in, if it is not their rows' currency.
     attempts: Counter[str] = field(default_factory=Counter)  # How often each row's import has been undone.
 
 
@@ -63,6 +64,7 @@ def match(view: View, history: History) -> Match:
             found.known.append(known)
             if (known.day, known.currency, known.amount_minor) != (str(draft.day), draft.currency, draft.amount_minor):
                 found.differing.append(row.number)
+                found.other_currency = known.currency if known.currency != draft.currency else found.other_currency
         elif any(version.row_id not in row.replaces for version in earlier):
             found.known.append(earlier[-1])
             found.differing.append(row.number)

@@ -18,13 +18,22 @@ def series_for(history: History, me: str | None) -> str:
 
 
 def who_is_me(history: History, told: str | None, series: str | None, roster: Roster) -> str | None:
-    before = next((name for name in history.people if series and series.endswith(_digest(name))), None)
     if told:
-        return _named(history.people, told, None if history.author else before)
+        return _named(history.people, told)
     if history.author:
         is_someone_else = roster.find(history.author) not in (None, roster.find(ME))
         return None if is_someone_else else history.author
-    return before
+    return _me_before(history, series)
+
+
+def change_of_me(history: History, me: str | None, series: str | None, roster: Roster) -> str | None:
+    """A complaint, if going on would leave one person's bills under two names."""
+    before = _me_before(history, series)
+    if history.author or not series or not me or me == before or roster.find(me) == roster.find(ME):
+        return None
+    if not before and not roster.find(me):  # They have joined the group since.
+        return None
+    return f"It was imported before with {before or 'nobody'} as you. To change that, take it back first with --undo."
 
 
 def ledger_names(history: History, me: str | None, roster: Roster, notes: Notes) -> dict[str, str]:
@@ -46,15 +55,17 @@ def people_listed(people: list[str], joiner: str = "or") -> str:
     return listed([*people[:_NAMES_SHOWN], *more], joiner)
 
 
-def _named(people: list[str], told: str, before: str | None) -> str:
+def _named(people: list[str], told: str) -> str:
     wanted = fold(told).removesuffix(" (removed)")
     found = [name for name in people if fold(name) == wanted]
     found = found or [name for name in people if fold(name).startswith(f"{wanted} ")]
     if len(found) != 1:
         raise BadInput(f"--me {told[:80]} is not one person in it. Choose {people_listed(found or people)}.")
-    if before and before != found[0]:
-        raise BadInput(f"It was imported before with {before} as you. Take that back first, with --undo.")
     return found[0]
+
+
+def _me_before(history: History, series: str | None) -> str | None:
+    return next((name for name in history.people if series and series.endswith(_digest(name))), None)
 
 
 def _digest(name: str | None) -> str:

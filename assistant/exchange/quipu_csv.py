@@ -100,6 +100,12 @@ def read_csv(table: Table, choices: Choices, notes: Notes) -> History:
     for number, row in table.rows:
         with reading_row(number):
             reader.add(history, number, row)
+    # Rows pasted together from two exports may hold two versions of one entry.
+    superseded = {*history.undone, *(each for row in history.rows for each in row.replaces)}
+    for number, draft, _ in history.rows:
+        if draft.id in superseded:
+            notes.about_row("Left out, as another row corrects or undoes it", number)
+    history.rows = [row for row in history.rows if row.draft.id not in superseded]
     return history
 
 
@@ -118,10 +124,11 @@ class _Reader:
         self._columns = {name: table.needed(name) for name in ("date", "description", "kind", "currency", "amount")}
         self._columns |= {n: at for n in _BLANK if (at := table.column(n)) is not None}
         found = [(at, match) for at, title in enumerate(table.header) if (match := _PERSON.fullmatch(one_line(title)))]
-        self.people = distinct_names(dict.fromkeys(match[3] for _, match in found), notes)
-        names = dict(zip(dict.fromkeys(match[3] for _, match in found), self.people, strict=True))
-        self._parts = [_Part(at, match[1].lower(), names[match[3]]) for at, match in found]
-        self.author = next((names[match[3]] for _, match in found if match[2] or fold(match[3]) == ME), None)
+        written = {fold(match[3]): match[3] for _, match in found}
+        self.people = distinct_names(written.values(), notes)
+        names = dict(zip(written, self.people, strict=True))
+        self._parts = [_Part(at, match[1].lower(), names[fold(match[3])]) for at, match in found]
+        self.author = next((names[fold(match[3])] for _, match in found if match[2]), names.get(ME, ME))
         amounts = (self._columns["amount"], self._columns.get("original amount"), *(p.column for p in self._parts))
         self._numbers = Numbers(table.cells(*amounts), table.delimiter, choices.decimal)
         self._dates = Dates(table.cells(self._columns["date"]), choices.dates)

@@ -47,22 +47,22 @@ def read_spliit(document: dict[str, Any], choices: Choices, home_currency: str, 
     people = dict(zip(ids, distinct_names(names, notes), strict=True))
     code = text_of(document, "currencyCode", needed=False)
     currency = currency_in(code) if code else choices.currency or _by_symbol(document, home_currency, notes)
-    decimals = _decimals(currency) if code else 2
     dates = Dates((text_of(expense, "expenseDate", needed=False) for expense in expenses), choices.dates)
     bills = Bills(notes)
     for number, expense in enumerate(expenses, 1):
         with reading_row(number, "Expense"):
-            bills.add(number, _bill(expense, people, dates, currency, decimals))
+            bills.add(number, _bill(expense, people, dates, currency, assumed=not code))
     group = one_line(text_of(document, "name", needed=False))[:MAX_NAME_CHARS].strip()
     return History(source="Spliit", people=list(people.values()), rows=bills.rows, group=group or None)
 
 
-def _bill(expense: Any, people: dict[str, str], dates: Dates, currency: str, decimals: int) -> Bill:
+def _bill(expense: Any, people: dict[str, str], dates: Dates, currency: str, *, assumed: bool) -> Bill:
     amount = number_of(expense, "amount")
     if amount % 1:
         raise BadInput(f"Its amount, {amount}, is not in whole minor units as Spliit writes it.")
     payer, weights = _person(expense, "paidById", people), _weights(expense, people)
-    cost, is_payment = amount.scaleb(-decimals), str(expense.get("isReimbursement", False)).strip().lower()
+    cost = amount.scaleb(-2 if assumed else -_decimals(currency))
+    is_payment = str(expense.get("isReimbursement", False)).strip().lower()
     if is_payment not in ("true", "false"):
         raise BadInput(f"Its isReimbursement, {quoted(is_payment)}, is neither true nor false.")
     nets = nets_by_weight(cost, payer, weights)
@@ -70,6 +70,7 @@ def _bill(expense: Any, people: dict[str, str], dates: Dates, currency: str, dec
         day=dates.read(text_of(expense, "expenseDate")),
         description=description_in(text_of(expense, "title", needed=False)),
         currency=currency,
+        currency_assumed=assumed,
         cost=cost,
         nets=nets,
         identity=nets,

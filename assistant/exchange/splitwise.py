@@ -44,6 +44,7 @@ def read_splitwise(table: Table, choices: Choices, notes: Notes) -> History:
     people = distinct_names((one_line(table.header[at]).removesuffix(" (removed)") for at in places), notes)
     numbers = Numbers(table.cells(cost, *places), table.delimiter, choices.decimal)
     dates = Dates(table.cells(date), choices.dates)
+    payments = {label for label in set(table.cells(category)) if fold(label) in _PAYMENT}
     bills, books = Bills(notes), _Books()
     for number, row in table.rows:
         with reading_row(number):
@@ -62,7 +63,7 @@ def read_splitwise(table: Table, choices: Choices, notes: Notes) -> History:
                 cost=numbers.read(row[cost], code) if row[cost] else Decimal(0),
                 nets=nets | {STAND_IN: nets.get(STAND_IN, 0) - gap} if gap else nets,
                 identity=nets,
-                is_payment=fold(row[category]) in _PAYMENT,
+                is_payment=row[category] in payments,
                 category=row[category],
             )
             bills.add(number, bill)
@@ -84,7 +85,7 @@ def _people_columns(table: Table, fixed: list[int], notes: Notes) -> list[int]:
     for at, title in enumerate(table.header):
         if at in fixed:
             continue
-        filled = {cell for cell in table.cells(at) if cell}
+        filled = {row[at] for _, row in table.rows} - {""}
         if title and (not table.rows or any(map(is_number, filled))):
             places.append(at)
         elif filled and not title and any(map(is_number, filled)) and at > min(fixed):

@@ -9,6 +9,7 @@ from itertools import islice
 
 from assistant.errors import BadInput
 from assistant.exchange.cells import is_date, quoted
+from assistant.exchange.files import MAX_FILE_BYTES
 from assistant.exchange.history import MAX_ROWS, Notes, too_many_rows
 from assistant.text import fold, one_line
 
@@ -38,13 +39,11 @@ class Table:
         """Leaves out what people add under a table and cannot be an entry: remarks, units, a sum of their own."""
         kept = []
         for number, row in self.rows:
-            filled = [cell for cell in row if cell]
-            if row[date][:1].isdigit() or (currency is not None and row[currency].isalpha() and len(filled) > 1):
+            has_currency = currency is not None and len(row[currency]) == 3 and row[currency].isalpha()
+            if row[date][:1].isdigit() or has_currency or is_date(row[date]) or not _is_aside(row):
                 kept.append((number, row))
-            elif _is_aside(filled) and not is_date(row[date]):
-                notes.about_row("Left out, as not an entry", number)
             else:
-                kept.append((number, row))
+                notes.about_row("Left out, as not an entry", number)
         return Table(self.header, kept, self.delimiter)
 
 
@@ -66,7 +65,8 @@ def find_table(text: str, is_header: Callable[[Sequence[str], Sequence[str]], bo
     return None
 
 
-def _is_aside(filled: list[str]) -> bool:
+def _is_aside(row: list[str]) -> bool:
+    filled = [cell for cell in row if cell]
     if not any(character.isdigit() for cell in filled for character in cell):
         return True
     words = [cell for cell in filled if cell[0].isalpha()]
@@ -78,7 +78,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, lis
     number = 0
     try:
         for number, row in enumerate(reader, 1):
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if any(cells):
                 yield number, cells
     except csv.Error as error:
@@ -89,13 +89,15 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, lis
 
 def _table(rows: Iterator[tuple[int, list[str]]], delimiter: str) -> Table:
     _, header = next(rows)
+    while len(header) > 1 and not (header[-1] or header[-2]):  # A spreadsheet may write thousands of empty columns.
+        header.pop()
     body: list[tuple[int, list[str]]] = []
     for number, row in rows:
-        if row == header:
+        if row[: len(header)] == header:
             raise BadInput(f"Row {number}: a second table starts here. Import one export at a time.")
         if extra := [cell for cell in row[len(header) :] if cell]:
             raise BadInput(f"Row {number}: {quoted(extra[0])} is past the last column. Is a separator out of place?")
-        if len(body) == MAX_ROWS:
+        if len(body) == MAX_ROWS or len(body) * len(header) > MAX_FILE_BYTES:
             raise too_many_rows()
         body.append((number, row[: len(header)] + [""] * (len(header) - len(row))))
     return Table(header, body, delimiter)

@@ -128,3 +128,5 @@ def test_ihatemoney_reads_alike_as_csv_and_json_with_weights(quipu, bring_in):
     assert nets(quipu) == {"EUR": {"me": 1500, "Ben, Jr": -500, "Cleo": -1000}}
     assert [entry.kind for entry in entries(quipu)] == ["expense", "payment"]
     assert bring_in(json.dumps(bills), currency="EUR").already_here == 2
+    with pytest.raises(BadInput, match="imported before in EUR"):
+        bring_in(json.dumps(bills * 2))

@@ -136,3 +136,11 @@ def test_hledger_accepts_the_journal_and_agrees_on_every_balance(quipu, saved):
         for name, net in people.items()
     }
     assert hledger("print")[0]["tdescription"] == "* lunch, (alone)"
+
+
+def test_two_exports_pasted_together_count_a_corrected_entry_once(quipu, bring_in):
+    taxi = record(quipu, "taxi", {"me": 4000}, {"me": 2000, "Sam": 2000})
+    first = exported(quipu)
+    correct(quipu, taxi, 60)
+    bring_in(first + exported(quipu).partition(b"\n")[2], user="other")
+    assert nets(quipu, "other") == nets(quipu)

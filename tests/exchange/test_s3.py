@@ -1,5 +1,6 @@
 """Against a real MinIO, on loopback."""
 
+import json
 import os
 import subprocess
 import time
@@ -101,7 +102,8 @@ def test_each_failure_has_its_own_message(bucket, settings, monkeypatch):
 
 
 def test_keys_that_may_only_read_are_told_so(minio, bucket, settings, monkeypatch):
-    policy = '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::*"]}]}'
+    only_reading = {"Effect": "Allow", "Action": ["s3:GetObject"], "Resource": ["arn:aws:s3:::*"]}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [only_reading]})
     sts = boto3.Session().client("sts", endpoint_url=minio, region_name="us-east-1")
     keys = sts.assume_role(RoleArn="arn:aws:iam::0:role/reader", RoleSessionName="reader", Policy=policy)["Credentials"]
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", keys["AccessKeyId"])

@@ -86,7 +86,7 @@ def test_an_undone_import_can_be_made_again_as_someone_else(engine, quipu, bring
         assert [bring_in(FILE, me=me).added, bring_in(FILE).added] == [3, 0]
         assert nets(quipu) == {"USD": expected}
         with pytest.raises(BadInput, match=f"with {me} as you"):
-            bring_in(FILE, me="Cleo")
+            bring_in(HEADER + DINNER * 2, me="Cleo")
         quipu.change(undo_last) if spoken else undo_import(quipu, saved(FILE))
         assert nets(quipu) == {}
 
@@ -95,6 +95,7 @@ def test_me_must_be_one_person_in_the_file(quipu, bring_in):
     with pytest.raises(BadInput, match="Choose Ada, Ben or Cleo"):
         bring_in(FILE, me="Zed")
     assert "Nobody in the file was taken as you" in bring_in(FILE).notes[0]
+    assert "with nobody as you" in bring_in(FILE, me="Ada").notes[0]
     assert nets(quipu) == {"USD": {"Ada": 2000, "Ben": -2000}}
 
 
@@ -153,3 +154,8 @@ def test_rows_that_disagree_with_their_total_are_refused_unless_told(quipu, brin
         bring_in(short)
     assert entries(quipu) == []
     assert not bring_in(short, ignore_totals=True).reconciled
+
+
+def test_a_row_keeps_the_id_that_earlier_releases_gave_it(quipu, bring_in):
+    bring_in(HEADER + DINNER)
+    assert entries(quipu)[0].id == "a076d3be-f49c-47f5-8382-61db6e6a58fe"
