@@ -20,6 +20,8 @@ def one_line(text: str) -> str:
 
 def fold(text: str) -> str:
     """For comparing names: José, jose and JOSE are one."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     # Only Latin accents go: in other scripts a mark can be what tells two names apart.
     bare = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(bare.replace("’", "'").split())

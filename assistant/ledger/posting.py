@@ -33,16 +33,6 @@ def post(change: Change, drafts: Iterable[Draft]) -> list[Entry]:
     return entries
 
 
-def posted_origins(change: Change, origins: Sequence[str]) -> set[str]:
-    """Those that an entry already has, whether or not it still stands."""
-    found: set[str] = set()
-    for start in range(0, len(origins), 500):
-        page = origins[start : start + 500]
-        known = f"SELECT origin FROM entries WHERE owner IN (?, ?) AND origin IN ({marks(page)})"
-        found.update(change.tx.column(known, *change.speaker.owners, *page))
-    return found
-
-
 def search_key(description: str) -> str:
     return f" {' '.join(stems(description))} "
 

@@ -83,9 +83,13 @@ def _fewest(nets: list[int]) -> list[_Move]:
     def best(people: int) -> tuple[int, list[_Move]]:
         if not people:
             return 0, []
-        first = people & -people
-        fitting = smallest[(smallest & ~people == 0) & (smallest & first != 0)]
+        first = next(place for place in range(size) if people >> place & 1 and nets[place] < 0)
+        fitting = smallest[(smallest & ~people == 0) & (smallest >> first & 1 == 1)]
         choices = fitting[most[people ^ fitting] == most[people] - 1].tolist()
+        # The first debtor's transfers outweigh all later ones, so only the sets that tie on those need a search.
+        theirs = {subset: settle(subset)[0] >> 64 * (size * (size - first - 1) + 1) for subset in choices}
+        top = max(theirs.values())
+        choices = [subset for subset in choices if theirs[subset] == top]
         score, chosen = max((settle(subset)[0] + best(people ^ subset)[0], subset) for subset in choices)
         return score, settle(chosen)[1] + best(people ^ chosen)[1]
 
