@@ -1,6 +1,7 @@
 """The memory's invariants, for `quipu check`."""
 
 from assistant.store.change import View
+from assistant.store.search import indexed
 from assistant.text import counted
 
 _SAME_SPOT = "{0}.owner = {1}.owner AND {0}.kind = {1}.kind AND {0}.place = {1}.place"
@@ -40,8 +41,8 @@ def faults(view: View) -> list[str]:
         sql = f"SELECT count(*) FROM {table} m WHERE m.owner IN (?, ?) AND ({test})"
         if number := view.tx.value(sql, *view.speaker.owners * (sql.count("?") // 2)):
             found.append(f"{counted(number, 'memory has', 'memories have')} {fault}.")
-    indexed = view.tx.value("SELECT count(*) FROM memory_terms WHERE owner IN (?, ?)", *view.speaker.owners)
+    postings = view.tx.value("SELECT count(*) FROM memory_terms WHERE owner IN (?, ?)", *view.speaker.owners)
     terms = view.tx.column("SELECT terms FROM memories WHERE owner IN (?, ?)", *view.speaker.owners)
-    if indexed != sum(len(set(each.split())) for each in terms):
+    if postings != sum(len(set(indexed(each))) for each in terms):
         found.append("The keyword index does not match the memories. `quipu memory reindex` rebuilds it.")
     return found

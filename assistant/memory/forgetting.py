@@ -15,7 +15,7 @@ from assistant.language.facts.words import content
 from assistant.memory import rows
 from assistant.memory.finding import candidates
 from assistant.memory.history import history, latest
-from assistant.memory.records import Memory
+from assistant.memory.records import USER, Memory
 from assistant.settings import Settings
 from assistant.store import search
 from assistant.store.change import Change, View
@@ -77,7 +77,8 @@ def _erase(change: Change, doomed: Sequence[Memory], traces: set[Trace]) -> None
         _blank_entries(change, batch)
         erase_words(change, [memory.id for memory in batch])
         _delete(change, batch)
-    _blank_turns_that_mention(change, traces)
+    if change.source == USER:  # An agent may take back its own words, but not the user's.
+        _blank_turns_that_mention(change, traces)
     change.tx.run("UPDATE memory_checkpoints SET proposals = NULL WHERE owner = ?", change.speaker.id)
     change.afterwards(partial(_purge_logs, change.settings, traces))
     if change.tx.engine == "sqlite":
@@ -136,13 +137,12 @@ def _derived(view: View, origin_ids: Sequence[str]) -> dict[str, Memory]:
 
 def _blank_linked_turns(change: Change, doomed: Sequence[Memory]) -> None:
     """The turns that told or used them. For the household's memories that includes other members' turns."""
+    blank = _BLANK_TURN if change.source == USER else "UPDATE turns SET reply = '', question = NULL"
     members = change.tx.column("SELECT user_id FROM members WHERE owner = ?", change.speaker.ledger)
     for user_id in members:
         ids = [memory.id for memory in doomed if memory.shared or user_id == change.speaker.id]
         linked = f"FROM turn_memories WHERE owner = ? AND memory_id IN ({marks(ids)})"
-        change.tx.run(
-            f"{_BLANK_TURN} WHERE owner = ? AND id IN (SELECT turn_id {linked} AND used)", user_id, user_id, *ids
-        )
+        change.tx.run(f"{blank} WHERE owner = ? AND id IN (SELECT turn_id {linked} AND used)", user_id, user_id, *ids)
         change.tx.run(f"DELETE {linked}", user_id, *ids)
 
 

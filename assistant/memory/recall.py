@@ -1,25 +1,149 @@
-"""Recall for a turn."""
+"""Recall: the few memories that a turn is given, and the search that ranks in the same way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from math import exp
 
+import numpy as np
+
+from assistant.errors import BadInput
+from assistant.language.facts.terms import keywords
+from assistant.language.facts.words import listed, stem
+from assistant.limits import MAX_TURN_CHARS
 from assistant.memory import rows
-from assistant.memory.records import Recalled
+from assistant.memory.keeper import Keeper
+from assistant.memory.ranking import Figures, Pool, cues_of, gather, score
+from assistant.memory.records import Kind, Recalled
 from assistant.store import search
 from assistant.store.change import Vector, View
+from assistant.text import listed as in_words
+from assistant.text import one_line
+
+DEPTH = 80  # How many of each shelf's closest, by meaning and by words, are scored.
+_DEEPER = 10
+_LASTING = 2.0  # A fact or a rule is short and has no neighbours, yet is worth more than an episode like it.
+_EVEN_SCORE, _SCORE_SPREAD = 7.0, 2.5
+_APPLIED = {"rule": ("a rule on this subject",), "label": ("says who was meant",)}
+_CLOSE, _CLOSE_WITH_A_WORD = 0.42, 0.18
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which memories a search may return. By default, those that are true now and have not gone cold."""
+
+    kinds: Sequence[Kind] | None = None
+    as_of: datetime | None = None
+    known_at: datetime | None = None
+    archived: bool = False  # The archived ones too.
+
+
+@dataclass(frozen=True)
+class _Hit:
+    score: float
+    pool: Pool
+    cues: dict[str, Figures]
+    index: int
+
+    @property
+    def terms(self) -> list[str]:
+        return [term for term, weight in zip(self.pool.terms, self.pool.weights[:, self.index], strict=True) if weight]
 
 
 def recall(view: View, words: str, vector: Vector, embedder_name: str) -> list[Recalled]:
-    found = []
-    for shelf in search.shelves(view.tx, view.speaker.owners):
-        near = search.nearest(view.tx, shelf, search.Probe(vector, embedder_name), 10)
-        test, value = search.at_places(view.tx, near)
-        sql = f"SELECT {rows.COLUMNS} FROM memories WHERE owner = ? AND kind = ? AND state = 'current' AND {test}"
-        for m in rows.as_memories(view, view.tx.rows(sql, shelf.owner, shelf.kind, value)):
-            found.append(Recalled(m.id, m.kind, m.text, near[m.place], m.ref, m.entry_id))
-    return sorted((each for each in found if each.score > 0.25), key=lambda each: -each.score)[:6]
+    """The relevant ones among the best, within the turn's budget."""
+    limit, room = view.settings.recall_limit, view.settings.recall_chars
+    hits = _ranked(view, words, search.Probe(vector, embedder_name), Scope(), 3 * limit)
+    fitting = []
+    for memory in _as_recalled(view, words, [hit for hit in hits if _is_relevant(hit)][:limit]):
+        if len(memory.text) <= room:
+            fitting.append(memory)
+            room -= len(memory.text)
+    return fitting
+
+
+def search_memories(
+    keeper: Keeper, query: str, *, user: str | None = None, limit: int = 10, scope: Scope | None = None
+) -> list[Recalled]:
+    """Best first, with no cut-off for relevance. It changes nothing."""
+    if len(query) > MAX_TURN_CHARS or not (query := one_line(query)):
+        raise BadInput(f"A query is 1 to {MAX_TURN_CHARS:,} characters long.")
+    probe = search.Probe(keeper.embedder.embed([query])[0], keeper.embedder.name)
+    with keeper.view(user) as view:
+        return _as_recalled(view, query, _ranked(view, query, probe, scope or Scope(), limit))
 
 
 def recalled_by_id(view: View, scores: Mapping[str, float]) -> list[Recalled]:
     """Best first. Those that have been erased are left out."""
-    found = [Recalled(m.id, m.kind, m.text, scores[m.id], m.ref, m.entry_id) for m in rows.by_ids(view, scores)]
+    found = [
+        Recalled(each.id, each.kind, each.text, scores[each.id], each.ref, each.entry_id, _APPLIED.get(each.topic, ()))
+        for each in rows.by_ids(view, scores)
+    ]
     return sorted(found, key=lambda each: -each.score)
+
+
+def pools_for(view: View, query: str, probe: search.Probe, scope: Scope, limit: int) -> list[Pool]:
+    test, values = rows.standing(scope.as_of, scope.known_at)
+    warm = "" if scope.archived or scope.as_of or scope.known_at else " AND NOT archived"
+    within = f"({test} AND confidence >= ?{warm})", [*values, view.settings.min_confidence]
+    depth, pools = max(DEPTH, limit), []
+    for shelf in search.shelves(view.tx, view.speaker.owners):
+        if not scope.kinds or shelf.kind in scope.kinds:
+            pool = gather(view, shelf, query, probe, depth, within)
+            if pool.wanted.sum() < min(limit, len(pool.places) / 2) and shelf.size > len(pool.places):
+                pool = gather(view, shelf, query, probe, depth * _DEEPER, within)  # History has crowded them out.
+            pools += [pool] if len(pool.places) else []
+    return pools
+
+
+def _ranked(view: View, query: str, probe: search.Probe, scope: Scope, limit: int) -> list[_Hit]:
+    pools = pools_for(view, query, probe, scope, limit)
+    hits = []
+    for pool, cues in zip(pools, cues_of(pools, DEPTH) if pools else (), strict=True):
+        scores = score(cues) + (
+            0 if pool.shelf.kind == "episodic" else _LASTING * (cues["meaning"] + cues["words"]) / 2
+        )
+        # Of equals, the newest comes first.
+        best = [index for index in np.argsort(scores, kind="stable")[::-1].tolist() if pool.wanted[index]][:limit]
+        hits += [_Hit(float(scores[index]), pool, cues, index) for index in best]
+    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+
+
+def _is_relevant(hit: _Hit) -> bool:
+    """On its own evidence: a neighbour's does not count, nor a word as common as "paid"."""
+    cosine, common = hit.pool.cosines[hit.index], {stem(word) for word in listed("common")}
+    telling = any(term.lstrip("~") not in common and not term.isdigit() for term in hit.terms)
+    # A cosine of zero was not measured: the memory is far down, or has another embedder's vector.
+    return bool(cosine >= _CLOSE or (telling and (cosine >= _CLOSE_WITH_A_WORD or cosine == 0)))
+
+
+def _as_recalled(view: View, query: str, hits: Sequence[_Hit]) -> list[Recalled]:
+    spots = [(hit.pool.shelf, int(hit.pool.places[hit.index])) for hit in hits]
+    memories = {
+        (shelf, memory.place): memory
+        for shelf in {shelf for shelf, _ in spots}
+        for memory in rows.at_places(view, shelf, [place for each, place in spots if each == shelf])
+    }
+    said = {term: word.strip("?!.,") for word in query.split() for term in keywords(word)}
+    return [
+        Recalled(
+            each.id, each.kind, each.text, _between_0_and_1(hit.score), each.ref, each.entry_id, _reasons(hit, said)
+        )
+        for hit, each in zip(hits, (memories[spot] for spot in spots), strict=True)
+    ]
+
+
+def _between_0_and_1(points: float) -> float:
+    return 1 / (1 + exp((_EVEN_SCORE - points) / _SCORE_SPREAD))
+
+
+def _reasons(hit: _Hit, said: Mapping[str, str]) -> tuple[str, ...]:
+    words = [f"“{said[term]}”" for term in hit.terms if term in said][:3]
+    holds = {
+        f"shares {in_words(words)}": bool(words),
+        "similar meaning": hit.pool.cosines[hit.index] >= _CLOSE or any(term.startswith("~") for term in hit.terms),
+        "said by the person named": hit.cues["speaker"][hit.index] > 0,
+        "from the time named": hit.cues["date"][hit.index] > 0,
+        "next to a match": not words and hit.cues["words_around"][hit.index] > 0 and not hit.terms,
+    }
+    return tuple(reason for reason, true in holds.items() if true) or ("loosely similar",)

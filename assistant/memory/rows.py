@@ -74,7 +74,7 @@ def add(change: Change, drafts: Sequence[Draft]) -> None:
             last[shelf] = change.tx.value("SELECT max(place) FROM memories WHERE owner = ? AND kind = ?", *shelf) or 0
         last[shelf] += 1
         learned = draft.learned_at or change.at
-        terms = index_terms(draft.text, learned.astimezone(change.at.tzinfo).date(), fact=draft.kind != "episodic")
+        terms = index_terms(draft.text, fact=draft.kind != "episodic", transcript=draft.topic == "transcript")
         indexed.append(search.Indexed(*shelf, last[shelf], terms, change.vectors.of(draft.text)))
         rows.append(
             {name: value for name, value in vars(draft).items() if name != "shared"}

@@ -69,6 +69,11 @@ def unpack_vector(stored: bytes | str) -> Vector:
     return np.array(stored[1:-1].split(","), dtype=np.float32)
 
 
+def indexed(terms: str) -> list[str]:
+    """A term that starts with "#" is only a cue for ranking."""
+    return [term for term in terms.split() if not term.startswith("#")]
+
+
 def add_to_search(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
     """Comes before the rows go into `memories`, which refuses one that has no vector."""
     tx.many(
@@ -84,7 +89,7 @@ def remove_from_search(tx: Connection, rows: Sequence[tuple[str, str, int, str]]
     tx.many(f"DELETE FROM memory_vectors WHERE {_ON_SHELF} AND place = ?", [row[:3] for row in rows])
     tx.many(
         f"DELETE FROM memory_terms WHERE {_ON_SHELF} AND term = ? AND place = ?",
-        [(owner, kind, term, place) for owner, kind, place, terms in rows for term in set(terms.split())],
+        [(owner, kind, term, place) for owner, kind, place, terms in rows for term in set(indexed(terms))],
     )
     _remove_signs(tx, [row[:3] for row in rows])
 
@@ -240,7 +245,7 @@ def _add_terms(tx: Connection, rows: Iterable[tuple[str, str, int, str]]) -> Non
 
 
 def _weights(terms: str) -> list[tuple[str, int]]:
-    counts = Counter(terms.split())
+    counts = Counter(indexed(terms))
     damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * counts.total() / _USUAL_TERMS)
     return [(term, round(1000 * count * (_BM25_K1 + 1) / (count + damping))) for term, count in counts.items()]
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+
+from rapidfuzz.distance import OSA
 
 from assistant.language.facts.claims import Claim
 from assistant.language.facts.questions import Question
@@ -9,8 +12,10 @@ from assistant.language.facts.words import SELF, Word, content, has, has_all, sp
 
 Likeness = Callable[[str, str], float]  # The cosine between two words' vectors.
 
-_SAME_THING = 0.68
-_A_SORT_OF = 0.42
+# With MiniLM, "tyre" and "tire" score 0.84, "piano" and "guitar" 0.55, and "breed" and "labrador" 0.50.
+_SAME_THING, _A_SORT_OF = 0.62, 0.35
+_PHONE_DIGITS = 7
+_MOST_EXCUSED = 2
 
 
 @dataclass(frozen=True)
@@ -28,46 +33,31 @@ class Alias:
 
 
 def answers(
-    question: Question, candidates: Sequence[Candidate], aliases: Sequence[Alias], likeness: Likeness | None = None
+    question: Question,
+    candidates: Sequence[Candidate],
+    aliases: Sequence[Alias] = (),
+    likeness: Likeness | None = None,
 ) -> list[int]:
     """The places of the candidates that answer it best. With `likeness`, words in no list may match by meaning."""
-    if not question.needed and not question.mine:
-        return []
     scores: dict[int, float] = {}
     company: dict[int, list[int]] = {}
-    for at, candidate in enumerate(candidates):
-        claim = candidate.claim
-        words = _with_aliases(claim.words, aliases)
-        missing = [word for word in question.needed if not _covered(question, word, words, claim, likeness)]
+    for at, candidate in enumerate(candidates if question.needed or question.mine else ()):
+        fit = _Fit(question, candidate.claim, aliases, likeness)
         beside = _told_beside(question, candidates, at)
-        nearby = [word for other in beside for word in candidates[other].claim.words]
-        own = [word for word in question.needed if word not in missing and word.shape != "name"]
-        if missing and not (own and all(speaks_to(nearby, word) for word in missing)):
-            continue
-        if question.wants == "everything":
-            if not question.mine or question.needed or any(SELF in word.senses for word in claim.words):
-                scores[at] = 0
-        elif _is_about_them(question, claim, aliases) and _gives_what_is_wanted(question, claim):
-            helped = sum(speaks_to(words, word) for word in question.helpful)
-            scores[at] = helped - len(missing) - _unasked(question, claim, aliases) / 2
-            company[at] = beside if missing or helped < len(question.helpful) else []
+        if (score := fit.score([word for other in beside for word in candidates[other].claim.words])) is not None:
+            scores[at], company[at] = score, beside if fit.leaves_something_out else []
     best = [at for at, score in scores.items() if score == max(scores.values())]
-    return list(dict.fromkeys([*best, *(other for at in best for other in company.get(at, ()))]))
+    return list(dict.fromkeys([*best, *(other for at in best for other in company[at])]))
 
 
 def aliases_in(claims: Sequence[Claim]) -> list[Alias]:
     found = []
     for claim in claims:
-        role = [word for word in content(claim.subject) if word.shape != "name"]
-        names = [word for word in claim.value if word.shape == "name"]
-        beside = [
-            b for a, b in zip(claim.words, claim.words[1:], strict=False) if a.means("roles") and b.shape == "name"
-        ]
-        if beside:  # "my sister Lena"
-            found.append(Alias((claim.words[claim.words.index(beside[0]) - 1],), (beside[0],)))
-        elif role and names and claim.gives == "name" and not content(claim.verb) and not claim.negated:
-            if role[-1].means("roles") and len(role) == len(content(claim.subject)):
-                found.append(Alias(tuple(role), tuple(names)))
+        role, names = content(claim.subject), [word for word in claim.value if word.shape == "name"]
+        found += [Alias((a,), (b,)) for a, b in pairwise(claim.words) if a.means("roles") and b.shape == "name"]
+        identifies = claim.gives == "name" and not content(claim.verb) and not claim.negated
+        if identifies and names and role and role[-1].means("roles") and all(word.shape != "name" for word in role):
+            found.append(Alias(tuple(role), tuple(names)))
     return found
 
 
@@ -79,33 +69,6 @@ def _with_aliases(words: Sequence[Word], aliases: Sequence[Alias]) -> list[Word]
         elif has_all(words, alias.role):
             widened += alias.names
     return widened
-
-
-def _covered(question: Question, wanted: Word, words: Sequence[Word], claim: Claim, likeness: Likeness | None) -> bool:
-    if speaks_to(words, wanted):
-        return True
-    figures = [word for word in claim.value if word.shape == "number"]
-    if wanted.low == "number":  # "Which locker number?" of "locker 217".
-        return bool(figures) and "~phone" not in wanted.senses
-    if "~phone" in wanted.senses:
-        return sum(letter.isdigit() for word in figures for letter in word.low) >= 7 and not claim.about(
-            "code", "account", "reference", "number"
-        )
-    if "~email" in wanted.senses:
-        return any("@" in word.low for word in words)
-    if "~age" in wanted.senses:
-        return (
-            len(figures) == len(content(claim.value)) == 1
-            and not content(claim.verb)
-            and content(claim.subject) == claim.people
-        )
-    if wanted.shape or not likeness:
-        return False
-    unasked = [word for word in content(claim.words) if not has(question.needed, word) and not word.shape]
-    if wanted is question.focus and not wanted.known:
-        told = [word for word in content(claim.value) if not has(question.needed, word)]
-        return any(likeness(wanted.low, word.low) >= _A_SORT_OF for word in told)
-    return any(likeness(wanted.low, word.low) >= _SAME_THING for word in unasked if not (word.known and wanted.known))
 
 
 def _told_beside(question: Question, candidates: Sequence[Candidate], at: int) -> list[int]:
@@ -120,71 +83,127 @@ def _told_beside(question: Question, candidates: Sequence[Candidate], at: int) -
     ]
 
 
-def _is_about_them(question: Question, claim: Claim, aliases: Sequence[Alias]) -> bool:
-    """Sam's mother's birthday is not Sam's, and Sam's is not mine."""
-    if question.wants == "who" or not (question.people or question.mine):
-        return True
-    asked = _with_aliases([*question.needed, *question.helpful], aliases)
-    strangers = [
-        word
-        for word in claim.people
-        if not speaks_to(asked, word) and not speaks_to([word], asked[0] if asked else word)
-    ]
-    if any(word.low == "and" for word in claim.subject):
-        return len(strangers) < len(claim.people) or (question.mine and any(SELF in w.senses for w in claim.subject))
-    full_name = any(has(asked, word) for word in claim.people) and not any(word.low == "'s" for word in claim.subject)
-    if strangers and not full_name and any(_owns_or_does(claim, word) for word in strangers):
+class _Fit:
+    """One claim, held against one question."""
+
+    def __init__(self, question: Question, claim: Claim, aliases: Sequence[Alias], likeness: Likeness | None) -> None:
+        self._question, self._claim, self._likeness = question, claim, likeness
+        self._words = _with_aliases(claim.words, aliases)
+        self._asked = _with_aliases([*question.needed, *question.helpful], aliases)
+        self._novel = [word for word in content(claim.words) if not has(self._asked, word)]
+        self._missing = [word for word in question.needed if not self._speaks_to(word)]
+
+    @property
+    def leaves_something_out(self) -> bool:
+        return bool(self._missing) or not all(speaks_to(self._words, word) for word in self._question.helpful)
+
+    def score(self, nearby: Sequence[Word]) -> float | None:
+        """None if it is no answer. `nearby` are the words told with it about the same person."""
+        question, missing = self._question, [word for word in self._missing if not speaks_to(nearby, word)]
+        met = [word for word in question.needed if word not in self._missing and word not in question.people]
+        if self._missing and not (met and self._can_do_without(missing)):
+            return None
+        if question.wants == "everything":
+            of_speaker = any(SELF in word.senses for word in self._claim.words)
+            return 0 if question.needed or of_speaker else None
+        if not self._is_about_them() or not self._gives_what_is_wanted():
+            return None
+        helped = sum(speaks_to(self._words, word) for word in question.helpful)
+        return helped - 2 * len(self._missing) - len(self._unasked(self._claim.subject)) / 2
+
+    def _speaks_to(self, wanted: Word) -> bool:
+        if speaks_to(self._words, wanted) or self._shows_by_its_form(wanted):
+            return True
+        plain = [word for word in self._novel if not word.shape]
+        if wanted.shape == "name" and len(wanted.low) > 5:  # A word that no list knows may be a slip of the finger.
+            return any(OSA.distance(wanted.low, word.low, score_cutoff=1) <= 1 for word in plain)
+        if wanted.shape or not self._likeness:
+            return False
+        if wanted is self._question.focus and not wanted.means("listed_in_full"):
+            told = [word for word in self._novel if word in self._claim.value and word.shape in ("", "name")]
+            return any(self._likeness(wanted.low, word.low) >= _A_SORT_OF for word in told)
+        others = [word for word in plain if not (word.known and wanted.known)]
+        return any(self._likeness(wanted.low, word.low) >= _SAME_THING for word in others)
+
+    def _shows_by_its_form(self, wanted: Word) -> bool:
+        """A phone number, an email address, a size or an age need not be called one."""
+        claim = self._claim
+        figures = [word for word in self._novel if word.shape == "number"]
+        if "~phone" in wanted.senses:
+            digits = sum(letter.isdigit() for word in figures for letter in word.low)
+            return digits >= _PHONE_DIGITS and not self._unasked(claim.topic)
+        if "~email" in wanted.senses:
+            return any("@" in word.low for word in claim.words)
+        if "~age" in wanted.senses:
+            return bool(figures) and figures == content(claim.value) and claim.topic == claim.people
+        if wanted.low == "number" or "~size" in wanted.senses:
+            return bool(figures) and not (claim.about_any("single") and self._unasked(claim.topic))
         return False
-    speaker_does = any(word.low == "i" for word in claim.subject) and any(has(claim.verb, w) for w in question.needed)
-    return not (speaker_does and not any(SELF in w.senses for w in question.words))
 
+    def _can_do_without(self, missing: Sequence[Word]) -> bool:
+        """Extra words in a question are let pass if the fact has nothing else in their place."""
+        if not all(word in self._question.spare for word in missing) or len(missing) > _MOST_EXCUSED:
+            return False
+        if missing and self._question.wants == "what" and all(word.shape in ("day", "clock") for word in self._novel):
+            return False
+        return not missing or not self._unasked([word for word in self._claim.topic if word not in self._claim.people])
 
-def _owns_or_does(claim: Claim, person: Word) -> bool:
-    """A name that only describes a thing, as in "the Netflix password", is nobody."""
-    after = claim.words[claim.words.index(person) + 1 :][:1]
-    return person is content(claim.subject)[-1] or any(word.low == "'s" or word.shape == "name" for word in after)
+    def _unasked(self, words: Sequence[Word]) -> list[Word]:
+        """What makes the fact narrower than the question: "guest" in "the guest wifi", asked for "the wifi"."""
+        if self._question.wants == "who":
+            words = [word for word in words if word not in self._claim.people]
+        return [
+            word
+            for word in content(words)
+            if word in self._novel and not any(speaks_to([word], each) for each in self._asked)
+        ]
 
+    def _is_about_them(self) -> bool:
+        """Sam's mother's birthday is not Sam's, and Sam's is not mine."""
+        question, claim = self._question, self._claim
+        if question.wants == "who" or not (question.people or question.mine):
+            return True
+        strangers = self._unasked(claim.people)
+        if any(word.low == "and" for word in claim.subject):
+            return len(strangers) < len(claim.people) or (question.mine and claim.mine) or not claim.people
+        same_person = len(strangers) < len(claim.people) and not any(word.low == "'s" for word in claim.subject)
+        if not same_person and any(self._owns_or_does(word) for word in strangers):
+            return False
+        speaker_does = any(word.low == "i" for word in claim.subject) and any(has(claim.verb, w) for w in self._asked)
+        return not speaker_does or any(SELF in word.senses or word.low == "we" for word in question.words)
 
-def _gives_what_is_wanted(question: Question, claim: Claim) -> bool:
-    asked = [*question.needed, *question.helpful]
-    novel = [word for word in content(claim.words) if not has(asked, word)]
-    placed = any(word.among("placing") or word.low in ("to", "upstairs", "downstairs") for word in claim.words)
-    match question.wants:
-        case "when":
-            return bool(claim.times) or (any(word.shape == "number" for word in novel) and placed)
-        case "where":
-            somewhere = any(word.shape not in ("day", "clock") for word in novel) or claim.gives == "where"
-            return somewhere and (
-                placed
-                or claim.about("work", "home", "hotel", "school")
-                or (claim.gives == "name" and any("~key" in word.senses for word in claim.subject))
-            )
-        case "number":
-            return any(
-                word.shape in ("number", "clock") or word.low in ("one", "half", "dozen")
-                for word in (*novel, *claim.value)
-            ) or ("long" in question.text and bool(claim.times))
-        case "who":
-            speaker = any(word.low == "i" for word in claim.subject)
-            return (
-                speaker or any(word.shape == "name" or word.means("roles") for word in novel) or claim.gives == "name"
-            )
-        case "name":
-            return (
-                any(word.shape == "name" for word in novel)
-                or any(word.low in ("name", "named", "called") for word in claim.words)
-                or (claim.gives == "name" and not _unasked(question, claim, ()))
-            )
-        case "what":
-            return bool(novel) or bool(claim.times)
-    return True
+    def _owns_or_does(self, person: Word) -> bool:
+        """A name that only describes a thing, as in "the Netflix password", is nobody. Nor is a visitor of mine."""
+        claim = self._claim
+        after = claim.words[claim.words.index(person) + 1 :][:1]
+        if any(word.low == "'s" or word.shape == "name" for word in after):
+            return True
+        for_me = self._question.mine and any(SELF in word.senses for word in claim.value) and not claim.single
+        return person is content(claim.subject)[-1] and not for_me
 
-
-def _unasked(question: Question, claim: Claim, aliases: Sequence[Alias]) -> int:
-    """How much narrower the fact's subject is than the question: "the guest wifi" for "the wifi"."""
-    asked = _with_aliases([*question.needed, *question.helpful], aliases)
-    if question.wants == "who" and content(claim.subject) == claim.people:
-        return 0
-    return sum(
-        not has(asked, word) and not any(speaks_to([word], each) for each in asked) for word in content(claim.subject)
-    )
+    def _gives_what_is_wanted(self) -> bool:
+        claim, novel = self._claim, self._novel
+        placed = any(word.among("placing", "places") for word in claim.words)
+        named = any(word.shape == "name" for word in novel)
+        match self._question.wants:
+            case "when":
+                return bool(claim.times) or (placed and any(word.shape == "number" for word in novel))
+            case "where":
+                somewhere = claim.gives == "where" or any(word.shape not in ("day", "clock") for word in novel)
+                held = claim.gives == "name" and claim.verb[-1:] and claim.verb[-1].base in ("have", "get")
+                return somewhere and bool(placed or held or claim.about("work", "home", "hotel", "school"))
+            case "number":
+                lasting = "long" in self._question.text and bool(claim.times)
+                return lasting or any(
+                    word.shape in ("number", "clock") or word.among("amounts") for word in claim.words
+                )
+            case "who":
+                speaker = any(word.low == "i" for word in claim.subject)
+                identifies = claim.gives == "name" and not self._unasked(claim.topic) and not claim.about_any("secret")
+                return speaker or named or identifies or any(word.means("roles") for word in novel)
+            case "name":
+                called = any(word.among("naming") for word in claim.words)
+                return named or called or (claim.gives == "name" and not self._unasked(claim.topic))
+            case "what":
+                return bool(novel) or bool(claim.times)
+        return True

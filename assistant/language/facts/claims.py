@@ -92,7 +92,7 @@ class Claim:
             return about_a_thing or bool(content(self.verb))
         if self.gives == "where":
             return about_a_thing
-        named = any(word.low in ("name", "named", "called") for word in self.words)
+        named = any(word.among("naming") for word in self.words)
         return self.gives == "name" and (named or self.about_any("single")) and not content(self.verb)
 
     def about(self, *headings: str) -> bool:
@@ -150,6 +150,8 @@ def _is_likely_verb(words: Words, at: int) -> bool:
     word, before = words[at], words[at - 1]
     if before.low == "'s" or not lexicon.is_verb(word.low) or word.low.endswith("ing"):
         return False
+    if word.low == word.base and before.shape == "name" and word.among("ending", "moving"):
+        return True  # Its past looks like its present: "Sam quit", "Sam put".
     if word.low == word.base:
         return (lexicon.is_plural(before.low) and before.shape != "name") or any(w.low == "and" for w in words[:at])
     return at + 1 < len(words) or before.shape == "name"

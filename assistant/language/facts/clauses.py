@@ -142,6 +142,8 @@ def _following_on(announcement: str, text: str) -> str:
             return (
                 f"{name}'s {' '.join(word.low for word in things[1:])} is {text[it_is.end() :]}" if things[1:] else ""
             )
+        if things[1:] and (there := re.match(r"s?he(?:['’]?s| is) (?=(?:at|with|in) )", text, re.IGNORECASE)):
+            return f"{name}'s {things[-1].low} is {text[there.end() :]}"
         return _named(text, name) if _PERSON.match(text) else ""
     thing = " ".join(announcement[word.start : word.end] + "'s" * _owns(claim, word) for word in things)
     thing = thing if things[0].shape == "name" else f"{'my' if claim.mine else 'the'} {thing}"

@@ -32,6 +32,7 @@ class Question:
     wants: Wants
     needed: tuple[Word, ...]  # An answer must speak to every one of these.
     helpful: tuple[Word, ...]  # These only choose between answers.
+    spare: tuple[Word, ...] = ()  # Needed words that may be no more than the asker's way of putting it.
     focus: Word | None = None  # The sort of thing asked for: "instrument" in "what instrument does Sam play?".
     mine: bool = False  # It is about the speaker.
     earlier: bool = False  # It asks for what was true before.
@@ -66,7 +67,8 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
         and any(_is_verb(words, word) or word.senses & {"~allergy", "~fear"} for word in needed)
     )
     helpful = tuple(word for word in told if word not in needed)
-    return Question(text, wants, tuple(needed), helpful, _focus(words), mine, earlier or bool(dated), past)
+    spare = tuple(word for word in needed if word is not _focus(words) and _is_spare(words, word))
+    return Question(text, wants, tuple(needed), helpful, spare, _focus(words), mine, earlier or bool(dated), past)
 
 
 def subject_of(text: str) -> Question:
@@ -123,7 +125,7 @@ def _wants(low: str, words: tuple[Word, ...], told: list[Word]) -> Wants:
         return "everything" if told and all(word.shape == "name" for word in told) and len(words) < 5 else "who"
     if _NUMBER.search(low) or any(word.low == "number" for word in words):
         return "number"
-    return "name" if any(word.low in ("name", "names", "called") for word in words) else "what"
+    return "name" if any(word.among("naming") for word in words) else "what"
 
 
 def _needed(words: tuple[Word, ...], told: list[Word], wants: Wants, past: bool) -> list[Word]:
@@ -143,17 +145,35 @@ def _needed(words: tuple[Word, ...], told: list[Word], wants: Wants, past: bool)
     return needed
 
 
+def _is_spare(words: tuple[Word, ...], word: Word) -> bool:
+    """A verb, a word that describes the next, or what follows "for": never the thing that is asked about."""
+    if word.shape or word.means("single") or word.means("roles") or word.means("telling_apart"):
+        return False
+    at = words.index(word)
+    describes = at + 1 < len(words) and not words[at + 1].small and not _is_verb(words, words[at + 1])
+    trails = any(
+        each.low in ("to", "at", "in", "on", "when", "with") and content(words[:place])
+        for place, each in enumerate(words[:at])
+    )
+    return describes or trails or _is_verb(words, word)
+
+
 def _is_verb(words: tuple[Word, ...], word: Word) -> bool:
     """By its place: after a pronoun or a name, or last in a question that began with "does"."""
     at = words.index(word)
-    before = words[at - 1] if at else None
-    if word.shape or not before or not lexicon.is_verb(word.low) or before.among("determiners") or before.low == "'s":
+    if word.shape or not at or not lexicon.is_verb(word.low):
+        return False
+    before = words[at - 1]
+    if before.among("determiners", "placing") or before.low in ("'s", "for", "of"):
         return False
     if not lexicon.is_noun(word.low) or before.among("pronouns", "negations") or before.low in ("who", "to"):
         return True
-    helped = any(each.among("auxiliaries") for each in words[:at])
+    if not any(each.among("auxiliaries") for each in words[:at]) or any(
+        _is_verb(words, each) for each in words[at - 1 : at]
+    ):
+        return False
     last = all(each.small for each in words[at + 1 : at + 2])
-    return helped and (before.shape == "name" or before.among("grammar") or (last and not before.small))
+    return before.shape == "name" or before.means("roles") or before.among("grammar") or (last and not before.small)
 
 
 def _focus(words: tuple[Word, ...]) -> Word | None:

@@ -31,8 +31,6 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
         if new.negated == old.negated and new.past == old.past and new.ends == old.ends:
             return Relation("repeats")
         return Relation("replaces")
-    if same_topic and content(old.value) and _within(content(old.value), new) and new.negated != old.negated:
-        return Relation("replaces")
     if (
         clause.denied
         and any(has(old.words, word) for word in new.topic)
@@ -57,7 +55,7 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
 def is_bare(clause: Clause) -> bool:
     """A correction that leaves out its subject: "actually it's 9082", "make that Friday"."""
     claim = clause.claim
-    if claim.words and claim.words[0].low == "make":
+    if (claim.words and claim.words[0].low == "make") or (clause.denied and not claim.topic):
         return True
     if claim.verb:
         return bool(claim.subject) and all(

@@ -1,30 +1,24 @@
-"""The stems and cues that keyword search goes by. A cue starts with a sign that no stem has."""
+"""What search goes by: stems, "~" meanings, "@" speakers, and "#" cues, which rank a memory but never find it."""
 
 import re
-from datetime import date
+from functools import cache
 
-from assistant.language.facts.words import listed, stem, words_of
+from assistant.language.facts.words import GRAMMAR, listed, phrases, stem, words_of
 from assistant.text import fold
 
 _WORD = re.compile(r"\w{1,40}")
+_ENDING = re.compile(r"n't\b|'\w{1,2}\b")
 _SPEAKER = re.compile(r"([^\W\d_][\w.'’-]{0,30}(?: [A-Z][\w.'’-]{0,30})?): +(?=\S)")
-_GRAMMAR = (
-    "determiners",
-    "first_person",
-    "pronouns",
-    "copulas",
-    "auxiliaries",
-    "negations",
-    "asking",
-    "placing",
-    "linking",
-    "grammar",
-)
+_CUES = {
+    "#asks": re.compile(r"\?"),
+    "#ends_asking": re.compile(r"\?\s*(\[.*\])?$"),
+    "#own": re.compile(r"\b(?:i|my|me|we|our)\b.*\b(?:i|my|me|we|our)\b", re.IGNORECASE),
+    "#names": re.compile(r"[a-z] [\"“]?[A-Z][a-z]"),
+}
 
 
 def keywords(text: str) -> list[str]:
-    plain = re.sub(r"n't\b|'\w{1,2}\b", "", fold(text))
-    return [stem(word) for word in _WORD.findall(plain) if not any(word in listed(name) for name in _GRAMMAR)]
+    return [stem(word) for word in _WORD.findall(_ENDING.sub("", fold(text))) if word not in _stop_words()]
 
 
 def meanings(text: str) -> list[str]:
@@ -38,5 +32,27 @@ def speaker_of(text: str) -> tuple[str, str]:
     return (found[1], text[found.end() :]) if found and found[1][0].isupper() else ("", text)
 
 
-def index_terms(text: str, day: date, *, fact: bool = False) -> str:
-    return " ".join([*keywords(text), *(meanings(text) if fact else ())])
+def index_terms(text: str, *, fact: bool = False, transcript: bool = False) -> str:
+    speaker, words = speaker_of(text) if transcript else ("", text)
+    cues = [cue for cue, pattern in _CUES.items() if pattern.search(words)]
+    cues += ["#time"] if re.search(rf"\b{phrases('times')}", words, re.IGNORECASE) else []
+    return " ".join(
+        [*keywords(words), *(meanings(text) if fact else ()), *(f"@{name}" for name in keywords(speaker)), *cues]
+    )
+
+
+def asks_when(text: str) -> bool:
+    return bool(re.match(r"when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date)", text, re.IGNORECASE))
+
+
+def may_name_a_time(text: str) -> bool:
+    """A quick test, which saves reading the dates of most queries."""
+    found = _WORD.findall(text.lower())
+    return not listed("months").isdisjoint(found) or bool(
+        re.search(rf"\b{phrases('times')}|\d/\d", text, re.IGNORECASE)
+    )
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset().union(*map(listed, (*GRAMMAR, "first_person")))

@@ -30,7 +30,7 @@ _CLOCK = re.compile(r"\d{1,2}([:.]\d\d)?[ap]\.?m|\d{1,2}:\d\d|noon|midnight|midd
 _DAY = re.compile(r"\d{1,2}(st|nd|rd|th)|\d{1,2}/\d{1,2}(/\d{2,4})?|\d{4}-\d\d-\d\d|tomorrow")
 _LONGEST_PHRASE = 3
 _WEAK = ("weak", "weak_verbs", "changing")
-_SMALL = ("determiners", "pronouns", "copulas", "auxiliaries", "negations", "asking", "placing", "linking", "grammar")
+GRAMMAR = ("determiners", "pronouns", "copulas", "auxiliaries", "negations", "asking", "placing", "linking", "grammar")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def base_of(word: str) -> str:
-    if not lexicon.is_ordinary(word) or (word.endswith("ing") and lexicon.is_noun(word)):
+    if not word.isalpha() or not lexicon.is_ordinary(word) or (word.endswith("ing") and lexicon.is_noun(word)):
         return word
     return lexicon.base_verb(word) or lexicon.singular(word)
 
@@ -144,7 +144,9 @@ def _word(text: str, low: str, start: int, end: int) -> Word:
     if low in listed("first_person"):
         return Word(low, low, start, end, frozenset({SELF}), small=True)
     shape = _shape(low, base)
-    grammar = any(low in listed(name) for name in _SMALL) or low in ",;:="
+    if unit := re.fullmatch(r"[\d.]+(mg|mcg|ml)", low):
+        senses |= {unit[1]}
+    grammar = any(low in listed(name) for name in GRAMMAR) or low in ",;:="
     small = grammar or (not shape and any({low, base} & listed(name) for name in _WEAK))
     opening = not text[:start].strip(" \"'“(") or text[:start].rstrip().endswith((".", "!", "?", ":"))
     capital = text[start].isupper() and not opening and not text.isupper() and low not in ("mr", "mrs", "ms")
