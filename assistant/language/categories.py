@@ -8,10 +8,11 @@ from typing import Any
 
 from assistant.commands.context import KnownRule
 from assistant.commands.rules import CountsAs, Rule
-from assistant.language.lexicon import fold, is_noun, listed, singular, stem, table
+from assistant.language.lexicon import is_noun, wordlist, singular, stem, table
 from assistant.language.marks import Mark, merged
 from assistant.language.tokens import tokens
 from assistant.paths import bundled
+from assistant.text import fold
 
 _TREE: dict[str, dict[str, Any]] = tomllib.loads(bundled("assets", "categories.toml").read_text(encoding="utf-8"))
 _LONGEST_NAME = 4
@@ -40,13 +41,13 @@ def categories_of(description: str) -> list[str]:
 
 def category_named(subject: str) -> str | None:
     """The category that words name as a whole: one for "the power bill", none for "Netflix" or "dog food"."""
-    words = [word for word in _words(subject) if word not in listed("grammar") or word == "out"]
+    words = [word for word in _words(subject) if word not in wordlist("grammar") or word == "out"]
     while words:
         if term := _lookup(words):
             return term.category if term.is_whole else None
-        if words[-1] in listed("light", "things"):
+        if words[-1] in wordlist("light", "things"):
             words.pop()
-        elif words[0] in listed("empty", "things") or words[0] in ("house", "apartment", "flat", "home", "band", "team"):
+        elif words[0] in wordlist("empty", "things") or words[0] in ("house", "apartment", "flat", "home", "band", "team"):
             words.pop(0)
         else:
             break
@@ -67,12 +68,12 @@ def colours_of(description: str) -> set[str]:
 
 def doubts_about(description: str) -> set[str]:
     """Categories that a thing may belong to instead of its own: "gas" may be the gas bill."""
-    words = [word for word in _words(description) if word not in listed("grammar")]
+    words = [word for word in _words(description) if word not in wordlist("grammar")]
     doubts: set[str] = set()
     for _, end, term in _terms(words):
         if end == len(words) - 1 and not _lookup(words[end:]) and not _heads(description) and is_open(term.category):
             doubts.add(term.category)
-    core = [word for word in words if word not in listed("light", "things")] or words[:1]
+    core = [word for word in words if word not in wordlist("light", "things")] or words[:1]
     if core and not set(table("things")["settled_by"].get(core[0], "").split()) & set(words):
         alone = len(core) == 1 and not (len(words) > 1 and _lookup(words))
         doubts.update(table("things")["doubtful"].get(core[0], ()) if alone else ())
@@ -114,14 +115,14 @@ def is_thing(word: str) -> bool:
 
 def key_words(text: str) -> set[str]:
     """The words that say which thing is meant, in a form that ignores plurals."""
-    words = [word for word in _words(text) if word not in listed("grammar") and word != ","]
-    return {stem(word) for word in [word for word in words if word not in listed("empty", "things")] or words}
+    words = [word for word in _words(text) if word not in wordlist("grammar") and word != ","]
+    return {stem(word) for word in [word for word in words if word not in wordlist("empty", "things")] or words}
 
 
 def mentions(description: str, subject: str) -> bool:
     """Whether a description holds all the key words of a subject, and not as part of some other thing's name."""
     wanted, words = key_words(subject), _words(description)
-    wanted = (wanted - {stem(word) for word in listed("light", "things")}) or wanted
+    wanted = (wanted - {stem(word) for word in wordlist("light", "things")}) or wanted
     for start, end, term in _terms(words):
         inside = {stem(word) for word in words[start:end]}
         if wanted < inside and term.category != category_of(subject):
@@ -202,7 +203,7 @@ def _heads(description: str) -> tuple[_Term, ...]:
     for index, word in enumerate(words):
         if index in inside:
             parts[-1][-1].append(word)
-        elif word in listed("links", "things") and not _lookup(words[max(0, index - 1) : index + 1]):
+        elif word in wordlist("links", "things") and not _lookup(words[max(0, index - 1) : index + 1]):
             parts.append([[]])
         elif word in ("and", "plus", ",", "/", "or"):
             parts[-1].append([])
@@ -211,7 +212,7 @@ def _heads(description: str) -> tuple[_Term, ...]:
     vague: tuple[_Term, ...] = ()
     for things in parts:
         heads = tuple(filter(None, map(_head, things)))
-        if heads and not all(word in listed("light", "things") or word == "food" for thing in things for word in thing):
+        if heads and not all(word in wordlist("light", "things") or word == "food" for thing in things for word in thing):
             return heads if not vague or _refines(heads[0], vague[0]) else vague
         vague = vague or heads
     return vague
@@ -225,7 +226,7 @@ def _refines(term: _Term, vague: _Term) -> bool:
 def _head(words: list[str]) -> _Term | None:
     if "of" in words and not _lookup(words[-3:]):
         before, after = words[: words.index("of")], words[words.index("of") + 1 :]
-        if before and before[-1] in listed("containers", "things"):
+        if before and before[-1] in wordlist("containers", "things"):
             return _Term("snacks", False) if after == ["water"] and before[-1] != "share" else _head(after) or _head(before)
         return _head(before) or _head(after)
     terms = {end: (start, term) for start, end, term in _terms(words)}
@@ -233,10 +234,10 @@ def _head(words: list[str]) -> _Term | None:
     while end > 0:
         start, term = terms.get(end, (end - 1, None))
         word = words[end - 1]
-        if term and (end - start > 1 or word not in listed("light", "things")):
+        if term and (end - start > 1 or word not in wordlist("light", "things")):
             owner = terms.get(start, (0, None))[1]
             return owner if owner and word == "food" and _TREE[owner.category].get("marks") else term
-        if not term and is_noun(word) and word not in listed("light", "things") and not word[0].isdigit():
+        if not term and is_noun(word) and word not in wordlist("light", "things") and not word[0].isdigit():
             break
         light, end = light or term, start
     return light

@@ -8,7 +8,7 @@ from functools import cache
 
 from dateutil.relativedelta import relativedelta
 
-from assistant.language.lexicon import listed, table
+from assistant.language.lexicon import wordlist, table
 from assistant.language.marks import Mark, at, merged
 from assistant.language.numbers import mark_numbers
 from assistant.language.patterns import Finding, Phrasebook
@@ -71,7 +71,7 @@ def _is_the_amount(finding: Finding, numbers: int, marks: list[Mark]) -> bool:
     if numbers > 1 or not (day := finding.one("day")) or day.kind != "number" or not finding.one("month"):
         return False
     before = at(marks, marks.index(finding.marks[0]) - 1).word
-    return before == "for" or (before not in listed("before_dates") and any(m.word == "with" for m in marks))
+    return before == "for" or (before not in wordlist("before_dates") and any(m.word == "with" for m in marks))
 
 
 def _word(finding: Finding, slot: str) -> str:

@@ -2,7 +2,6 @@
 
 import gzip
 import tomllib
-import unicodedata
 from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.metadata import distribution
@@ -18,16 +17,9 @@ def table(name: str) -> dict[str, Any]:
 
 
 @cache
-def listed(name: str, file: str = "words") -> frozenset[str]:
+def wordlist(name: str, file: str = "words") -> frozenset[str]:
     """A list of single words, written with spaces between them."""
     return frozenset(table(file)[name].split())
-
-
-def fold(text: str) -> str:
-    """Lower case without accents, for comparing."""
-    if text.isascii():
-        return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
 @cache
@@ -50,14 +42,14 @@ def _senses(word: str) -> dict[str, str]:
 
 
 def is_ordinary(word: str) -> bool:
-    if word in listed("grammar") or word in listed("informal") or _senses(word):
+    if word in wordlist("grammar") or word in wordlist("informal") or _senses(word):
         return True
     return "-" in word and all(is_ordinary(part) for part in word.split("-"))
 
 
 def is_noun(word: str) -> bool:
     """Whether a word can name a thing. One that no list knows probably does."""
-    if word in listed("grammar") or word in listed("informal") or word in listed("finite_verbs"):
+    if word in wordlist("grammar") or word in wordlist("informal") or word in wordlist("finite_verbs"):
         return False
     senses = _senses(word)
     return "noun" in senses or not senses
@@ -77,7 +69,7 @@ def is_base_verb(word: str) -> bool:
 
 def is_finite_verb(word: str) -> bool:
     """Whether a word surely carries a clause: "paid", "owes", "wants", but not "drinks"."""
-    if word in listed("finite_verbs"):
+    if word in wordlist("finite_verbs"):
         return True
     senses = _senses(word)
     return senses.get("verb", word) != word and "noun" not in senses and not word.endswith("ing")
@@ -94,3 +86,7 @@ def stem(word: str) -> str:
     """One form for "rehearsals" and "rehearsal", or "parking" and "parked"."""
     word = singular(word)
     return _senses(word).get("verb", word) if word.endswith(("ing", "ed")) else word
+
+
+def base_verb(word: str) -> str | None:
+    return _senses(word).get("verb")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 Kind = Literal[
@@ -16,6 +17,7 @@ Kind = Literal[
     "time",
     "currency",  # An ISO code.
     "date",  # A Period.
+    "name",  # Perhaps a name, until its place in the sentence decides.
     "person",  # A Who.
     "owner",  # A Who, in the possessive.
 ]
@@ -42,7 +44,7 @@ class Mark:
 def merged(marks: Sequence[Mark], kind: Kind, value: object = None) -> Mark:
     """One mark in place of several that follow each other."""
     text = marks[0].text
-    for before, mark in zip(marks, marks[1:], strict=False):
+    for before, mark in pairwise(marks):
         text += mark.text if mark.start <= before.end else f" {mark.text}"
     word = " ".join(mark.word for mark in marks)
     return Mark(kind, word, text, marks[0].start, marks[-1].end, value, marks[0].proper, clause=marks[0].clause)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
-from assistant.language.lexicon import is_plural, listed, table
+from assistant.language.lexicon import is_plural, wordlist, table
 from assistant.language.marks import Kind, Mark, at, merged
 from assistant.language.tokens import tokens
 from assistant.ledger.money import DECIMALS
@@ -76,7 +76,7 @@ def _ordinal(marks: Sequence[Mark], index: int) -> _Reading | None:
 
 def _fraction(marks: Sequence[Mark], index: int) -> _Reading | None:
     word, after = marks[index].word, at(marks, index + 1).word
-    if word == "half" and after not in listed("not_after_half") and at(marks, index + 2).word not in _SCALES:
+    if word == "half" and after not in wordlist("not_after_half") and at(marks, index + 2).word not in _SCALES:
         return index + 1, "fraction", Fraction(50)
     above = 1 if word == "a" else _SMALL.get(word, 0)
     below = _WORDS["parts"].get(after.removesuffix("s"), 0)
@@ -98,7 +98,7 @@ def _joined_digits(marks: Sequence[Mark], index: int) -> _Reading | None:
     parts = tuple(map(int, re.split("[/:-]", word)))
     if 99 <= sum(parts) <= 100 or ":" in word or all(part >= 20 and part % 5 == 0 for part in parts):
         return index + 1, "ratio", parts
-    dated = before in listed("before_dates") or index == 0
+    dated = before in wordlist("before_dates") or index == 0
     if "/" in word and len(parts) == 2 and 0 < parts[0] < parts[1] <= 5 and not dated:
         return index + 1, "fraction", Fraction(100 * parts[0], parts[1])
     return None
@@ -117,14 +117,14 @@ def _amount(marks: Sequence[Mark], index: int) -> _Reading | None:
     figure = Figure(value, labels=labels)
     if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", marks[start].word) and end == start + 1:
         figure = Figure(value, value * 1000)
-    elif not (labels and at(marks, index - 1).word not in listed("numbered_or_bought")):
+    elif not (labels and at(marks, index - 1).word not in wordlist("numbered_or_bought")):
         end, figure = _with_second_half(marks, start, end, figure)
     word = at(marks, end).word
     if word in ("%", "percent") or (word, at(marks, end + 1).word) == ("per", "cent"):
         return end + 1 + (word == "per"), "percent", Fraction(figure.value)
     if word in ("am", "pm", "oclock") and figure.value < 13:
         return end + 1, "time", None
-    if word in listed("cents", "currencies"):
+    if word in wordlist("cents", "currencies"):
         return end + 1, "number", Figure(figure.value / 100, None, "GBP" if word[0] == "p" else None, True)
     return _with_currency(marks, end, figure, prefix[1] if prefix else None)
 
@@ -140,7 +140,7 @@ def _with_currency(marks: Sequence[Mark], end: int, figure: Figure, prefix: str 
     end, currency = suffix
     start = end + (at(marks, end).word == "and")
     if DECIMALS.get(currency, 2) == 2 and figure.is_count and (cents := _cents(marks, start)):
-        named = at(marks, cents[0]).word in listed("cents", "currencies")
+        named = at(marks, cents[0]).word in wordlist("cents", "currencies")
         if named or (start == end and cents[1] >= 10 and marks[end - 1].word.isalpha()):
             end, figure = cents[0] + named, Figure(figure.value + cents[1] / 100)
     return end, "number", replace(figure, currency=currency, is_money=True, labels=False)
@@ -151,7 +151,7 @@ def _with_second_half(marks: Sequence[Mark], start: int, end: int, figure: Figur
     if not figure.is_count or not (cents := _cents(marks, end)) or marks[start].kind != marks[end].kind:
         return end, figure
     after = at(marks, cents[0]).word
-    if after in listed("cents", "currencies"):
+    if after in wordlist("cents", "currencies"):
         return cents[0], Figure(figure.value * 100 + cents[1])
     priced_things = after in ("dollar", "euro", "pound") and is_plural(at(marks, cents[0] + 1).word)
     if (cents[1] < 10 and marks[end].word not in ("oh", "o") and marks[end].word[0] != "0") or priced_things:
@@ -169,7 +169,7 @@ def _cents(marks: Sequence[Mark], index: int) -> tuple[int, Decimal] | None:
     if word in ("oh", "o") and 0 < _SMALL.get(after, 0) < 10:
         return index + 2, Decimal(_SMALL[after])
     found = (index + 1, int(word)) if re.fullmatch("[0-9]{1,2}", word) else _below_hundred(marks, index)
-    if not found or at(marks, found[0]).word in listed("not_after_cents"):
+    if not found or at(marks, found[0]).word in wordlist("not_after_cents"):
         return None
     return found[0], Decimal(found[1])
 
@@ -182,7 +182,7 @@ def _cardinal(marks: Sequence[Mark], index: int) -> tuple[int, Decimal] | None:
         scale = _SCALES.get(at(marks, after).word, 1)
         if value * scale >= ceiling and end > index:
             break
-        if end > index and at(marks, after).word in listed("not_after_cents") - {"percent", "%"}:
+        if end > index and at(marks, after).word in wordlist("not_after_cents") - {"percent", "%"}:
             break
         total, end, ceiling = total + value * scale, after + (scale > 1), scale
         if scale == 1:
@@ -200,7 +200,7 @@ def _group(marks: Sequence[Mark], index: int, first: bool) -> tuple[int, Decimal
     found: tuple[int, Decimal | int] | None
     if mark.kind == "digits" and first:
         found = None if (value := _digits(mark.word)) is None else (index + 1, value)
-    elif first and mark.word == "a" and (after in _SCALES or after in listed("after_a", "numbers")):
+    elif first and mark.word == "a" and (after in _SCALES or after in wordlist("after_a", "numbers")):
         found = index + 1, 1
     elif first and (mark.word, after) == ("half", "a") and at(marks, index + 2).word in _SCALES:
         found = index + 2, Decimal("0.5")
@@ -260,12 +260,12 @@ def _is_pronoun(marks: Sequence[Mark], index: int, end: int) -> bool:
     before, after = at(marks, index - 1).word, at(marks, end)
     if marks[index].word != "one" or end > index + 1 or _cents(marks, end) or _currency_at(marks, end):
         return False
-    return before in listed("before_one", "numbers") or after.word in listed("after_one", "numbers")
+    return before in wordlist("before_one", "numbers") or after.word in wordlist("after_one", "numbers")
 
 
 def _currency(marks: Sequence[Mark], index: int) -> _Reading | None:
     found = _currency_at(marks, index)
-    return (found[0], "currency", found[1]) if found and marks[index].word not in listed("weak", "currencies") else None
+    return (found[0], "currency", found[1]) if found and marks[index].word not in wordlist("weak", "currencies") else None
 
 
 def _currency_at(marks: Sequence[Mark], index: int, before_number: bool = False) -> tuple[int, str] | None:
@@ -273,24 +273,24 @@ def _currency_at(marks: Sequence[Mark], index: int, before_number: bool = False)
     for length in (3, 2, 1):
         words = " ".join(at(marks, i).word for i in range(index, index + length))
         name = words if words in names else words.removesuffix("s")
-        if name in names and (not before_number or words in listed("prefixes", "currencies")):
+        if name in names and (not before_number or words in wordlist("prefixes", "currencies")):
             return index + length, names[name]
     mark = at(marks, index)
-    shouted = mark.text.isupper() and mark.proper and mark.word not in listed("grammar")
-    if mark.word.upper() in DECIMALS and (shouted or mark.word in listed("codes", "currencies")):
+    shouted = mark.text.isupper() and mark.proper and mark.word not in wordlist("grammar")
+    if mark.word.upper() in DECIMALS and (shouted or mark.word in wordlist("codes", "currencies")):
         return index + 1, mark.word.upper()
     return None
 
 
 @cache
 def _numbered() -> frozenset[str]:
-    return listed("numbered") | listed("numbered_or_bought") | frozenset(table("dates")["months"])
+    return wordlist("numbered") | wordlist("numbered_or_bought") | frozenset(table("dates")["months"])
 
 
 def _spoken_ratios(marks: list[Mark]) -> list[Mark]:
     """ "Sixty forty" is a split, unless it can only be the price."""
     numbers = sum(mark.kind == "number" for mark in marks)
-    about_a_split = any(mark.word in listed("about_splits") for mark in marks)
+    about_a_split = any(mark.word in wordlist("about_splits") for mark in marks)
     for index, mark in enumerate(marks):
         if mark.kind == "number" and mark.value.larger and not mark.value.is_money:
             parts = divmod(int(mark.value.larger), 100)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from assistant.language.lexicon import is_finite_verb, is_noun, listed, table
+from assistant.language.lexicon import is_finite_verb, is_noun, wordlist, table
 from assistant.language.marks import SENTENCE_ENDS, Mark, at
 
 _Spans = tuple[tuple[str, int, int], ...]
@@ -18,7 +18,7 @@ _MAX_THING = 8
 _MAX_LIST = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finding:
     """One phrase that was recognised, and what it holds."""
 
@@ -144,13 +144,13 @@ class _Edge(_Node):
         if self.sign == "$":
             holds = after.kind == "stop" or before.clause != after.clause
         elif self.sign == "$$":
-            holds = _only(marks, range(index, len(marks)), listed("closers"))
+            holds = _only(marks, range(index, len(marks)), wordlist("closers"))
         elif self.sign == "^^":
-            holds = _only(marks, range(index - 1, -1, -1), listed("openers"))
+            holds = _only(marks, range(index - 1, -1, -1), wordlist("openers"))
         else:
             lead = range(index - 1, -1, -1)
             start = next((i for i in lead[:_MAX_GAP] if marks[i].clause != after.clause), max(-1, index - _MAX_GAP))
-            holds = _only(marks, range(index - 1, start, -1), listed("openers"))
+            holds = _only(marks, range(index - 1, start, -1), wordlist("openers"))
         if holds:
             yield index, ()
 
@@ -185,7 +185,7 @@ class _People(_Node):
                 break
             if mark.kind == self.last:
                 stops.append(position + 1)
-            elif mark.kind != "person" and (position == index or mark.word not in listed("list_joins")):
+            elif mark.kind != "person" and (position == index or mark.word not in wordlist("list_joins")):
                 break
         return ((stop, ()) for stop in reversed(stops))
 
@@ -199,7 +199,7 @@ class _Gap(_Node):
 
 
 def _in_thing(mark: Mark) -> bool:
-    return mark.kind == "word" and mark.word not in listed("ends_a_thing")
+    return mark.kind == "word" and mark.word not in wordlist("ends_a_thing")
 
 
 def _of_kind(kinds: str) -> tuple[Callable[[Mark], bool], str, int]:
@@ -210,7 +210,7 @@ def _of_kind(kinds: str) -> tuple[Callable[[Mark], bool], str, int]:
 # For each slot: which marks fit, their kinds if few, and how many in a row.
 _SLOTS: dict[str, tuple[Callable[[Mark], bool], str, int]] = {
     **{kind: _of_kind(kind) for kind in ("number", "ordinal", "percent", "fraction", "ratio", "currency", "date")},
-    **{kind: _of_kind(kind) for kind in ("owner", "time", "digits", "word", "stop")},
+    **{kind: _of_kind(kind) for kind in ("owner", "time", "digits", "word", "stop", "name")},
     "who": _of_kind("person"),
     "portion": _of_kind("percent fraction"),
     "part": _of_kind("number percent fraction"),
@@ -219,6 +219,8 @@ _SLOTS: dict[str, tuple[Callable[[Mark], bool], str, int]] = {
     "count": (lambda mark: mark.kind == "number" and mark.value.is_count and mark.value.value < 100, "number", 1),
     "named": (lambda mark: mark.kind == "person" and mark.value.is_named, "person", 1),
     "label": (lambda mark: mark.kind in ("person", "owner") and bool(mark.value.label), "person owner", 1),
+    "me": (lambda mark: mark.kind == "person" and mark.value.kind == "me", "person", 1),
+    "we": (lambda mark: mark.kind == "person" and mark.value.kind == "we", "person", 1),
     "noun": (lambda mark: mark.kind == "word" and is_noun(mark.word), "word", 1),
     "verb": (lambda mark: mark.kind == "word" and is_finite_verb(mark.word), "word", 1),
     "thing": (_in_thing, "word", _MAX_THING),
@@ -281,6 +283,10 @@ class Phrasebook:
         self._file, self._marks = file, marks
         self._keys = {mark.word for mark in marks} | {f"<{mark.kind}>" for mark in marks}
 
+    @property
+    def roles(self) -> list[str]:
+        return list(table(self._file))
+
     def find(self, role: str, *, free: bool = True) -> Iterator[Finding]:
         """The longest match at each place, from left to right. Without `free`, marks with roles may match too."""
         marks, index = self._marks, 0
@@ -302,7 +308,7 @@ class Phrasebook:
     def claim(self, *roles: str) -> list[Finding]:
         """Give roles to the marks, trying the named roles in turn, or all of the file's from top to bottom."""
         findings = []
-        for role in roles or table(self._file):
+        for role in roles or self.roles:
             for finding in self.find(role):
                 finding.claim()
                 findings.append(finding)

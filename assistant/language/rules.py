@@ -8,10 +8,14 @@ from assistant.commands.context import KnownRule
 from assistant.commands.money import LOAN, ME, Expense, Share
 from assistant.commands.rules import AskAbove, CountsAs, InCurrency, Instruction, LeaveOut, PaidBy, Rule, SplitLike
 from assistant.language.categories import belongs, categories_of, category_of, colours_of, lineage, mentions
-from assistant.language.wording import listing, you
 from assistant.ledger.money import show_decimal
+from assistant.text import listed
 
 _BY_NAME = 10  # A rule about one thing outranks a rule about any category, however deep in the tree.
+
+
+def you(person: str) -> str:
+    return "you" if person == ME else person
 
 
 def in_force(rule: Rule, group: str | None, day: date) -> bool:
@@ -79,7 +83,7 @@ def describe(rule: Rule, home_currency: str) -> str:
 def describe_shares(shares: Sequence[Share], currency: str) -> str:
     if all(share == Share(share.person) for share in shares):
         people = sorted((share.person for share in shares), key=lambda person: person != ME)
-        return f"equally between {listing(map(you, people))}"
+        return f"equally between {listed(map(you, people))}"
     weighted = any(share.weight != 1 for share in shares)
     rest = 100 - sum((share.percent or 0 for share in shares), Fraction(0))
     open_shares = sum(share.exact is None and share.percent is None for share in shares)
@@ -95,4 +99,4 @@ def describe_shares(shares: Sequence[Share], currency: str) -> str:
             return "the rest" if open_shares == 1 else "an equal part of the rest"
         return f"{float(rest / open_shares):.4g}%"
 
-    return "with " + listing(f"{part(share)} for {you(share.person)}" for share in shares)
+    return "with " + listed(f"{part(share)} for {you(share.person)}" for share in shares)

@@ -1,14 +1,15 @@
 """Cut text into words, digits and punctuation, and undo the shortcuts of typing and the stumbles of speech."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from assistant.language.lexicon import fold, is_ordinary, listed, table
+from assistant.language.lexicon import is_ordinary, wordlist, table
 from assistant.language.marks import SENTENCE_ENDS, Kind, Mark, at
+from assistant.text import fold
 
 _LETTERS = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*"
 _TOKEN = re.compile(
@@ -30,7 +31,7 @@ def tokens(text: str) -> list[Mark]:
     for found in _TOKEN.finditer(text.replace("’", "'").replace("‘", "'").replace("`", "'")):
         said, before = found.group(), at(marks, len(marks) - 1)
         if found.lastgroup == "stop":
-            if before.kind != "stop" and not (said == "." and before.word in listed("abbreviations")):
+            if before.kind != "stop" and not (said == "." and before.word in wordlist("abbreviations")):
                 marks.append(Mark("stop", _STOPS.get(said, ","), said, *found.span()))
             continue
         proper = said[0].isupper() and not shouting and before.word not in ("", *SENTENCE_ENDS)
@@ -49,7 +50,7 @@ def _pieces(said: str, start: int) -> Iterator[tuple[str, int, int]]:
         yield from ((part, end, end) for part in rest)
     elif ending := next((e for e in _ENDINGS if word.endswith(e) and word != e), None):
         yield from _pieces(said[: -len(ending)], start)
-        pronoun = word[: -len(ending)] in listed("contracting")
+        pronoun = word[: -len(ending)] in wordlist("contracting")
         yield "is" if ending == "'s" and pronoun else _ENDINGS[ending], end - len(ending), end
     elif parts := _parts(word):
         for part in parts:
@@ -61,12 +62,12 @@ def _pieces(said: str, start: int) -> Iterator[tuple[str, int, int]]:
 
 
 def _parts(word: str) -> list[str]:
-    separable = listed("separable")
+    separable = wordlist("separable")
     if "-" in word and not word[0].isdigit() and all(part in separable for part in word.split("-")):
         return word.split("-")
     if glued := _GLUED.fullmatch(word):
         letters = glued[2] or glued[3]
-        if letters in separable or letters in table("currencies")["names"] or letters in listed("codes", "currencies"):
+        if letters in separable or letters in table("currencies")["names"] or letters in wordlist("codes", "currencies"):
             return [part for part in glued.groups() if part]
     return []
 
@@ -83,29 +84,29 @@ def _without_stumbles(marks: list[Mark]) -> list[Mark]:
             skip_to = index + length
             if at(marks, skip_to).word == ",":
                 skip_to += 1
-                if before.word == "," and at(kept, len(kept) - 2).word in listed("leads_on"):
+                if before.word == "," and at(kept, len(kept) - 2).word in wordlist("leads_on"):
                     kept.pop()
-        elif not (mark.word == before.word and mark.word in listed("stutters")):
+        elif not (mark.word == before.word and mark.word in wordlist("stutters")):
             kept.append(mark)
     return kept
 
 
 def _filler_at(marks: list[Mark], index: int) -> int:
     word, before, after = marks[index].word, at(marks, index - 1), at(marks, index + 1)
-    if word in listed("fillers") and not marks[index].proper:
+    if word in wordlist("fillers") and not marks[index].proper:
         return 1
-    if word == "like" and (before.word == after.word == "," or before.word in listed("fillers")):
+    if word == "like" and (before.word == after.word == "," or before.word in wordlist("fillers")):
         return 1
     return 2 if (word, after.word) == ("you", "know") and before.word not in ("do", "what", "did", "let") else 0
 
 
-def mend_typos(marks: list[Mark], vocabulary: Collection[str], names: Collection[str]) -> None:
+def mend_typos(marks: list[Mark], is_known: Callable[[str], bool]) -> None:
     """Put right a word that no list knows, if it is one slip away from a word that matters."""
     for mark in marks:
         word = mark.word
         if mark.kind != "word" or mark.proper or not 3 < len(word) < 20 or not word.isalpha():
             continue
-        if is_ordinary(word) or word in vocabulary or word in names or word in listed("given", "names"):
+        if is_ordinary(word) or is_known(word) or word in wordlist("given", "names"):
             continue
         near = process.extract(word, _often_mistyped(), scorer=OSA.distance, score_cutoff=1)
         # A short word with one letter changed or dropped is as likely to be somebody's name.
@@ -116,4 +117,4 @@ def mend_typos(marks: list[Mark], vocabulary: Collection[str], names: Collection
 
 @cache
 def _often_mistyped() -> list[str]:
-    return sorted(listed("often_mistyped"))
+    return sorted(wordlist("often_mistyped"))

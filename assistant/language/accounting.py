@@ -1,0 +1,69 @@
+"""Account for everything: a number, a person or a word that could change the split must have a role."""
+
+from collections.abc import Collection, Sequence
+
+from assistant.commands import Command
+from assistant.commands.money import ME, Edit, Expense, Payment
+from assistant.language.clauses import clauses
+from assistant.language.doubts import Doubt, option
+from assistant.language.lexicon import is_noun, wordlist
+from assistant.language.marks import FIGURES, PEOPLE, Mark, at
+from assistant.language.reading import Said
+from assistant.language.rules import describe_shares, you
+from assistant.ledger.money import show_decimal
+from assistant.text import listed
+
+
+def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]) -> None:
+    """Raise a doubt over the first clause with something left over. `placed` are the people who have a place."""
+    if said.settled.get("unclear"):
+        return
+    answered = said.settled.get("answer_at", 0) if said.settled.get("clarified") else 0
+    hedges = {mark for finding in said.book("cues").find("hedge") for mark in finding.marks}
+    for clause in clauses(said.marks):
+        if clause[0].start >= answered and (hedges.intersection(clause) or _is_loose(clause, {ME, *placed})):
+            raise unclear(said, commands, clause)
+
+
+def unclear(said: Said, commands: Sequence[Command], marks: Sequence[Mark]) -> Doubt:
+    understood = listed(filter(None, (_summary(command, said.context.currency) for command in commands)))
+    words = said.quote(marks)[:80]
+    text = f"I have {understood}, but I'm not sure about “{words}”. Shall I go ahead with that?" if understood else f"I'm not sure about “{words}”. Shall I go ahead?"
+    return Doubt(text, "unclear", options=[option("record")], yes_no=True)
+
+
+def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
+    free = [(index, mark) for index, mark in enumerate(clause) if mark.role in (None, "planned")]
+    people = [mark.value for _, mark in free if mark.kind in PEOPLE and not mark.value.outsider]
+    if any(who.kind == "unknown" and who.label or not set(who.names) <= set(placed) for who in people):
+        return True
+    about_others = any(who.kind != "me" for who in people)
+    for index, mark in free:
+        before, after = at(clause, index - 1), at(clause, index + 1)
+        if mark.kind in FIGURES or (mark.kind == "digits" and not any(map(str.isalpha, mark.word)) and before.kind != "word"):
+            return True
+        if mark.kind != "word":
+            continue
+        if mark.word in wordlist("changes_a_split") or (mark.word in wordlist("changes_an_amount") and before.kind in FIGURES):
+            return True
+        describes_a_thing = after.kind == "word" and is_noun(after.word) and not people
+        if mark.word in wordlist("changes_a_share") and (people or before.kind in PEOPLE) and not describes_a_thing:
+            return True
+        if mark.word in wordlist("negations") and (about_others or before.kind in PEOPLE or after.role in ("with", "for", "split", "even", "among", "payer", "paid", "buyer")):
+            return True
+    return False
+
+
+def _summary(command: Command, home_currency: str) -> str:
+    match command:
+        case Edit(replacement=replacement):
+            return _summary(replacement, home_currency)
+        case Expense(amount=amount, shares=shares):
+            currency = command.currency or home_currency
+            price = f", {show_decimal(amount * command.count, currency)}" if amount else ""
+            split = f"split {describe_shares(shares, currency)}" if len(shares) > 1 else f"all for {listed(you(s.person) for s in shares)}"
+            return f"{command.description or 'an expense'}{price}, paid by {listed(you(p.person) for p in command.payers)}, {split}"
+        case Payment(sender, receiver, amount):
+            price = f" of {show_decimal(amount, command.currency or home_currency)}" if amount else ""
+            return f"a payment{price} from {you(sender)} to {you(receiver)}"
+    return ""

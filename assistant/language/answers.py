@@ -1,0 +1,217 @@
+"""Read a turn as the answer to the question that is open. Words that are no answer let the question lapse."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from assistant.commands import Command
+from assistant.commands.context import CHOICE, CONFIRM, OFFER, PARTS, OpenQuestion
+from assistant.commands.dialogue import Ask, Cancel, Confirm
+from assistant.commands.household import AddPerson, NamePeople
+from assistant.commands.money import ME, Edit, Expense, Payment, Refund
+from assistant.language.accounting import account_for
+from assistant.language.amending import amended, read_changes
+from assistant.language.categories import category_of, key_words
+from assistant.language.drafts import find_roles
+from assistant.language.lexicon import is_finite_verb, stem, wordlist
+from assistant.language.marks import FIGURES, PEOPLE
+from assistant.language.numbers import figures_in
+from assistant.language.questions import question_start
+from assistant.language.reading import Said
+from assistant.language.things import description_of
+from assistant.language.transfers import TRANSFER_ROLES, people_of
+from assistant.text import fold
+
+_LONGEST_ANSWER = 40
+
+
+@dataclass(frozen=True)
+class Reread:
+    """The words that led to the question, to be understood again with what the answer has settled."""
+
+    words: str
+    settled: Mapping[str, Any]
+
+
+Answer = tuple[Command, ...] | Reread
+
+
+def read_answer(said: Said, question: OpenQuestion) -> Answer | None:
+    if question.kind == "model" or len(said.marks) > _LONGEST_ANSWER:
+        return None
+    undoes = said.has("undo") and len(said.marks) < 4 and question.kind != OFFER
+    if undoes or (said.says("answers", "never_mind") and not said.of_kind("number")):
+        return (Cancel(),)
+    if question.kind == CHOICE:
+        index = _picked(said, question.state.get("options", ()))
+        return None if index is None else (question.commands[index],)
+    if question.kind in (CONFIRM, OFFER, PARTS) or "held" in question.state:
+        return _about_held(said, question)
+    if "words" not in question.state:
+        return None
+    return _closed(said, question) or _open(said, question)
+
+
+def _verdict(said: Said) -> bool | None:
+    """Yes or no, if the turn starts with either."""
+    if said.says("answers", "no"):
+        return False
+    return True if said.says("answers", "yes") else None
+
+
+def _is_something_else(said: Said, earlier: str) -> bool:
+    """Whether the words are a turn of their own: a question, a transfer, or another thing that was bought."""
+    if question_start(said) is not None and not said.says("answers", "tentative"):
+        return True
+    findings = find_roles(said.afresh())
+    thing = description_of(said)
+    said.afresh()
+    if any(f.role in TRANSFER_ROLES and (f.one("amount") or f.role == "settle") and f.role != "owes" for f in findings):
+        return True
+    if said.says("answers", "new_topic"):
+        return True
+    another = thing and not key_words(thing) & key_words(earlier) and (category_of(thing) or any(f.role in ("payer", "paid") for f in findings))
+    return bool(another and said.of_kind("number") and not any(f.role in ("part", "item", "extra") for f in findings))
+
+
+def _about_held(said: Said, question: OpenQuestion) -> Answer | None:
+    verdict, held = _verdict(said), question.commands
+    if question.kind == OFFER:
+        return None if verdict is None or said.of_kind("number") else (Confirm() if verdict else Cancel(),)
+    if _is_something_else(said, question.words):
+        return None
+    places = [i for i, command in enumerate(held) if isinstance(command, Expense | Payment | Refund | Edit)]
+    if len(places) == 1 and (said.of_kind(*FIGURES, "date", "currency") or said.others or said.says("answers", "about_split")):
+        command = held[places[0]]
+        entry = command.replacement if isinstance(command, Edit) else command
+        assert isinstance(entry, Expense | Payment | Refund)
+        draft = read_changes(said)
+        changed = amended(entry, draft)
+        if changed != entry and not (verdict and question.kind == CONFIRM and said.says("answers", "again")):
+            account_for(replace(said, settled={}), [changed], people_of([entry, changed]) | draft.accounted)
+            new = replace(command, replacement=changed) if isinstance(command, Edit) else changed
+            return (*held[: places[0]], new, *held[places[0] + 1 :])
+    if verdict is None:
+        return None
+    return (Confirm(),) if verdict and question.kind != PARTS else (Cancel(),)
+
+
+def _closed(said: Said, question: OpenQuestion) -> Answer | None:
+    state = question.state
+    options: Sequence[dict[str, Any]] = state["options"]
+    if not options:
+        return None
+    if question.kind == "spelling" and (name := _spelled(said)):
+        words = re.sub(rf"(?i)\b{re.escape(state['heard'])}\b", lambda _: name, state["words"])
+        return Reread(words, _with(state, {}, AddPerson(name)))
+    if question.kind != "entry" and _is_something_else(said, state["words"]):
+        return None
+    verdict = _verdict(said) if state["yes_no"] else None
+    if question.kind == "unclear" and (said.of_kind(*FIGURES) or said.others or said.says("answers", "about_split")):
+        return None if not verdict or said.has("but") else Reread(state["words"], _with(state, {"unclear": True}))
+    index = _picked(said, [each["label"] for each in options]) if question.kind != "size" else _sized(said, options)
+    if question.kind == "ratio" and (said.of_kind(*FIGURES) or said.says("answers", "about_split")):
+        return None
+    if verdict is not None and not (question.kind == "near_name" and index is not None and not verdict and index and index > 1):
+        index = 0 if verdict else 1
+    if index is None:
+        return None
+    if index >= len(options):
+        return (Ask("How is it spelled?", "spelling", state),) if question.kind == "spelling" else (Cancel(),)
+    chosen = options[index]
+    words = chosen["value"] if question.kind == "torn" else state["words"]
+    return Reread(words, _with(state, {state["key"]: chosen["value"]}, *chosen["learned"]))
+
+
+def _with(state: Mapping[str, Any], news: Mapping[str, Any], *learned: Command) -> dict[str, Any]:
+    settled = state["settled"]
+    return {**settled, **news, "learned": (*settled.get("learned", ()), *learned)}
+
+
+def _picked(said: Said, labels: Sequence[str]) -> int | None:
+    """The option that has most of the answer's words to itself, or else the one at the place that it names."""
+    words = {stem(word) for mark in said.marks for word in fold(mark.text).split() if word not in wordlist("grammar")}
+    words |= {fold(name) for mark in said.of_kind(*PEOPLE) for name in mark.value.names}
+    words |= {mark.value.lower() for mark in said.of_kind("currency")}
+    words |= {f"{mark.value.start:%B} {mark.value.start.day}".lower() for mark in said.of_kind("date")}
+    figures = figures_in(said.words) if said.of_kind("number", "ordinal") and not said.says("answers", "place") else set()
+    scores = []
+    for label in labels:
+        own = {stem(word) for word in re.findall(r"\w+", fold(label))} | set(re.findall(r"[a-z]+ \d+", fold(label)))
+        scores.append(len(words & own) + len(figures & figures_in(label)))
+    if scores and scores.count(max(scores)) == 1 and max(scores):
+        return scores.index(max(scores))
+    if place := said.says("answers", "place"):
+        index = len(labels) - 1 if "last" in place.slots else 0 if "first" in place.slots else place.value("ordinal") - 1
+        return index if 0 <= index < len(labels) else None
+    return None
+
+
+def _sized(said: Said, options: Sequence[dict[str, Any]]) -> int | None:
+    """12.50 or 1,250. Saying "twelve fifty" again settles nothing."""
+    for mark in said.of_kind("number"):
+        if mark.value.larger is None:
+            return next((i for i, each in enumerate(options) if each["value"] == mark.value.value), None)
+    return None if said.of_kind("number") else _picked(said, [each["label"] for each in options])
+
+
+def _spelled(said: Said) -> str | None:
+    runs = re.findall(r"(?i)(?<![\w'])(?:[a-z][ ,.-]+)+[a-z](?![\w'])", said.words)
+    if runs:
+        return re.sub("[^A-Za-z]", "", max(runs, key=len)).title()
+    named = [mark for mark in said.marks if mark.kind in ("person", "word") and mark.word not in wordlist("grammar") | wordlist("informal")]
+    return named[0].text.title() if len(named) == 1 and _verdict(said) is not True and not is_finite_verb(named[0].word) else None
+
+
+def _open(said: Said, question: OpenQuestion) -> Answer | None:
+    state, kind = question.state, question.kind
+    if _is_something_else(said, state["words"]):
+        return None
+    answer = _without_lead_in(said)
+    people = [mark for mark in answer.marks if mark.kind in PEOPLE]
+    just_people = bool(people) and all(m in people or m.kind == "stop" or m.word in wordlist("round_names") for m in answer.marks)
+    text = said.words[answer.marks[0].start :] if answer.marks else ""
+    news: dict[str, Any] = {"total": True} if state.get("total") or kind == "size" else {}
+    if kind == "who" and state["span"]:
+        return _in_place(answer, state) if answer.others else None
+    if kind in ("amount", "size"):
+        fits = bool(answer.of_kind("number"))
+    elif kind == "sharers":
+        if state.get("yes") and _verdict(said) is not None and not people:
+            text, just_people = (f"split with {state['yes']}" if _verdict(said) else "just me"), False
+        fits = bool(people or answer.says("answers", "about_split") or text != answer.words)
+        if answer.says("answers", "nobody"):
+            text, fits, just_people = "just me", True, False
+        if just_people:
+            mine = any(ME in mark.value.names or mark.value.kind == "we" for mark in people)
+            text = f"split {'with' if state.get('with_me') and not mine else 'between'} {said.quote(people)}"
+    elif kind in ("payer", "recipient"):
+        fits = bool(people)
+        text = f"{said.quote(people)} paid" if just_people and kind == "payer" else text
+        if kind == "recipient" and fits:
+            return Reread(f"{state['words'].rstrip(' .')} to {said.quote(people)}", state["settled"])
+    elif kind == "due":
+        fits, text = bool(answer.of_kind("date", "ordinal")), f"due on {text.removeprefix('on ')}"
+    elif kind == "subject":
+        fits, text = bool(description_of(answer)), f"that always goes for {text}"
+    else:
+        fits = bool(answer.of_kind(*FIGURES) or answer.others or answer.says("answers", "about_split"))
+        news["clarified"] = True
+    if not fits or not text:
+        return (Cancel(),) if _verdict(said) is False and len(said.marks) < 4 else None
+    words = state["words"].rstrip(" .") + ". "
+    return Reread(words + text, _with(state, {**news, "answer_at": len(words)}))
+
+
+def _without_lead_in(said: Said) -> Said:
+    lead = said.says("answers", "lead_in")
+    return said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]) if lead else said
+
+
+def _in_place(answer: Said, state: Mapping[str, Any]) -> Reread:
+    """The names go where "he" or "my sister" stood, and the label is remembered."""
+    start, end = state["span"]
+    names = " and ".join(answer.others) + ("'s" if state["owner"] else "")
+    learned = [NamePeople(state["label"], answer.others)] if state["label"] and state["label"] not in wordlist("passing", "names") else []
+    return Reread(state["words"][:start] + names + state["words"][end:], _with(state, {}, *learned))

@@ -1,0 +1,78 @@
+"""Cut a turn into clauses, with or without the help of punctuation."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from assistant.language.lexicon import is_finite_verb, wordlist
+from assistant.language.marks import PEOPLE, SENTENCE_ENDS, Mark, at
+
+_LONGEST_LIST = 40
+
+
+def number_clauses(marks: Sequence[Mark]) -> None:
+    starts = {_subject_start(marks, index) for index in range(len(marks)) if _is_subject(marks, index)}
+    clause = 0
+    for index, mark in enumerate(marks):
+        before = at(marks, index - 1)
+        after_stop = index > 0 and before.kind == "stop" and not _joins_people(marks, index - 1)
+        clause += after_stop or index in starts or mark.word in wordlist("conjunctions")
+        mark.clause = clause
+
+
+def clauses(marks: Sequence[Mark]) -> Iterator[list[Mark]]:
+    return (list(clause) for _, clause in groupby(marks, lambda mark: mark.clause))
+
+
+def sentences(marks: Sequence[Mark]) -> Iterator[list[Mark]]:
+    sentence: list[Mark] = []
+    for mark in marks:
+        sentence.append(mark)
+        if mark.word in SENTENCE_ENDS or mark is marks[-1]:
+            yield sentence
+            sentence = []
+
+
+def _joins_people(marks: Sequence[Mark], index: int) -> bool:
+    after = at(marks, index + 1 + (at(marks, index + 1).word == "and"))
+    return marks[index].word == "," and at(marks, index - 1).kind == "person" and after.kind in PEOPLE
+
+
+def _is_subject(marks: Sequence[Mark], index: int) -> bool:
+    mark, verb = marks[index], index + 1
+    if mark.kind not in PEOPLE and mark.word not in ("it", "that", "they", "this"):
+        return False
+    if mark.kind == "owner" and at(marks, index + 1).word in ("share", "part", "half"):
+        verb += 1
+    while verb < index + 4 and at(marks, verb).word in wordlist("before_verbs"):
+        verb += 1
+    word = at(marks, verb).word if at(marks, verb).kind == "word" else ""
+    if at(marks, index - 1).word in wordlist("auxiliaries"):
+        return mark.word == "i" and word == "paid"
+    if mark.word in ("i", "he", "she", "we", "they"):
+        return bool(word) and word not in ("and", "both", "too")
+    if word in ("split", "shared") and at(marks, verb + 1).word in ("with", "between", "evenly", "equally", ""):
+        return False
+    if mark.word in ("it", "that", "this"):
+        return word in ("was", "is", "came", "cost") and at(marks, index - 1).word != "of"
+    return is_finite_verb(word) and (mark.kind == "person" or word in ("was", "is", "came"))
+
+
+def _subject_start(marks: Sequence[Mark], index: int) -> int:
+    """Where the clause of a subject starts. A list that hangs on "with" belongs to the clause before."""
+    start, seen = index, {marks[index].word}
+    for place in range(index - 1, max(-1, index - _LONGEST_LIST), -1) if marks[index].kind in PEOPLE else ():
+        mark = marks[place]
+        if mark.kind == "person" and mark.word in seen and start != index:
+            return start
+        if mark.kind == "person":
+            start = place
+            seen.add(mark.word)
+        elif mark.word not in wordlist("list_joins"):
+            break
+    if start < index and (at(marks, start - 1).word in wordlist("takes_people") or at(marks, start - 1).kind == "percent"):
+        plural = at(marks, index + 1).word in ("are", "were", "both", "each", "owe", "split", "went")
+        pair = plural and at(marks, index - 1).word == "and" and index - 2 > start
+        start = index - 2 if pair else index
+    elif start < index and not any(mark.word in ("and", "plus", "/") for mark in marks[start:index]):
+        start = index
+    return start - (at(marks, start - 1).word in ("and", "plus"))

@@ -1,0 +1,180 @@
+"""Turns that take back or change what was recorded: undoing, correcting and refunds."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from assistant.commands import Command
+from assistant.commands.context import PastEntry
+from assistant.commands.dialogue import Say
+from assistant.commands.memory import Recall, Remember
+from assistant.commands.money import LOAN, ME, Edit, Expense, Refund, Undo
+from assistant.language.accounting import account_for
+from assistant.language.amending import amended, old_values, read_changes
+from assistant.language.categories import category_of
+from assistant.language.doubts import Doubt, Refusal, option
+from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, names_of, people_in
+from assistant.language.marks import PEOPLE, Mark
+from assistant.language.moods import real_only
+from assistant.language.prices import currency_of, day_of, find_prices, value_of
+from assistant.language.reading import Said
+from assistant.language.referents import entries_named, just_posted, narrowed, the_one
+from assistant.language.rules import you
+from assistant.language.things import description_of
+from assistant.language.transfers import TRANSFER_ROLES, people_of
+from assistant.ledger.money import show_decimal
+
+_ONLY_IN_CORRECTIONS = ("join", "leave", "replace", "turn_round", "rename", "recount", "adjust", "meant")
+_CHANGES = (*SHARER_ROLES, *PART_ROLES, "payer", "even", "ways", "ratio", "without", "joins", "extra", "discount", "each", "rate")
+
+
+def read_undo(said: Said) -> tuple[Command, ...] | None:
+    book, context = said.afresh().book("undoing"), said.context
+    if several := book.first("several"):
+        count = int(figure.value) if (figure := several.value("count")) else 2
+        return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
+    if book.first("last"):
+        if not just_posted(context) and context.turns and any(isinstance(c, Remember) for c in context.turns[0].commands):
+            return None
+        return (Undo(),)
+    if book.first("elsewhere") or not (found := book.claim("named")):
+        return None
+    if any(mark.instead_of for mark in said.marks) or (read_changes(said).first("leave", "rename")):
+        return None
+    said.afresh().book("undoing").claim("named", "reason")
+    details = said.free("person", "owner", "date", "number")
+    thing = description_of(said)
+    entries = entries_named(said)
+    if not entries and not said.says("undoing", "an_entry") and (thing or not details):
+        if thing and "firm" in found[0].slots and category_of(thing):
+            raise Refusal(f"I can't find an entry for {thing}.")
+        return (Undo(),) if not thing and "firm" in found[0].slots else None
+    if not entries and not details:
+        return (Undo(),) if not said.says("cues", "earliest") else (Undo(the_one(context.entries, said).id),) if context.entries else None
+    entries = narrowed(entries or context.entries, details)
+    if not entries:
+        raise Refusal("I can't find that entry. Ask “what did I record?” to hear the latest.")
+    if said.has("both", "all") and len(entries) > 1:
+        return tuple(Undo(entry.id) for entry in entries)
+    return (Undo(the_one(entries, said).id),)
+
+
+def read_refund(said: Said) -> tuple[Command, ...] | None:
+    findings = real_only(said, said.afresh().book("refunds").claim())
+    refunds = [finding for finding in findings if finding.role == "refund"]
+    if not refunds or any(f.role == "person" for f in findings):
+        return None
+    prices = [mark for f in refunds if (mark := f.one("amount"))] or find_prices(said.marks)
+    expenses = [entry for entry in said.context.entries if entry.kind == "expense" and entry.category != LOAN]
+    named, thing = [e for e in entries_named(said) if e in expenses], description_of(said)
+    if not named and (not expenses or (category_of(thing) and len(expenses) > 1 and not just_posted(said.context))):
+        if not prices and not said.has("refund", "refunded"):
+            return None
+        raise Refusal(f"I have no expense {f'for {thing} ' if thing else ''}to refund. Record the expense first.")
+    if not named and category_of(thing) and "refund_of" not in said.settled:
+        raise Doubt(f"Is that a refund on {expenses[0].description}?", "refund_of", options=[option("refund")], yes_no=True)
+    entry = the_one(named or [e for e in just_posted(said.context) if e in expenses] or expenses, said)
+    for name in names_of(mark for f in refunds for mark in people_in(f) if mark.value.kind != "we"):
+        if name not in entry.paid:
+            raise Refusal(f"A refund goes to whoever paid, and that was not {you(name)}. Record it, then a payment between them.")
+    portion = next((mark.value / 100 for mark in said.of_kind("fraction", "percent")), Fraction(1))
+    whole = said.says("refunds", "whole") and not said.says("refunds", "partly")
+    if len(prices) > 1 or (not prices and portion == 1 and not whole):
+        raise Doubt("How much came back?", "amount", total=True)
+    amount = value_of(prices[0], said, likely=[entry.amount / 2]) if prices else None
+    if amount is not None and said.has("each", "apiece"):
+        amount *= len(entry.shares)
+    for mark in (*prices, *said.of_kind("fraction", "percent")):
+        mark.role = "refund"
+    refund = Refund(entry.id, amount, portion if amount is None else Fraction(1), currency_of(prices, said), day_of(said.marks, said))
+    if loose := [m for m in said.free("number") if m.value.is_money]:
+        raise Doubt(f"I heard {loose[0].text} too. How much came back?", "amount", total=True)
+    return (refund,)
+
+
+def read_correction(said: Said) -> tuple[Command, ...] | None:
+    context = said.context
+    if not context.entries or said.settled.get("correction") is False:
+        return None
+    draft = read_changes(said)
+    if not (candidates := _corrected(draft)):
+        return None
+    old = old_values(draft)
+    entry = the_one(narrowed(candidates, old) or (narrowed(context.entries, old) if len(candidates) == 1 else []) or candidates, said)
+    replacement = amended(entry.command, draft)
+    edit = Edit(entry.id, replacement)
+    account_for(said, [edit], {*entry.paid, *entry.shares, *draft.accounted, *people_of([replacement])})
+    if replacement == entry.command:
+        return (Say("That is what I have already, so I changed nothing."),)
+    return (edit,)
+
+
+def _corrected(draft: Draft) -> Sequence[PastEntry]:
+    """The entries that a turn may be correcting. None, if it is about something new."""
+    said, context = draft.said, draft.said.context
+    told = bool(draft.first("told", *_ONLY_IN_CORRECTIONS)) or any(mark.instead_of for mark in said.marks)
+    cued = told or draft.first("cue") is not None
+    news = [mark for mark in said.free("date", "currency") if mark.kind == "currency" or mark.value.start <= context.today]
+    if not (draft.price or news or draft.first(*_CHANGES, *_ONLY_IN_CORRECTIONS, *TRANSFER_ROLES) or any(m.instead_of for m in said.marks)):
+        return ()
+    if said.says("cues", "something_new") and not told and not draft.first("extra"):
+        return ()
+    if not told and said.says("moods", "frame") or said.says("changes", "not_yet"):
+        return ()
+    latest = just_posted(context, 3) or (context.entries[:1] if not _last_turn_told_a_fact(said) else ())
+    if transfer := draft.first(*TRANSFER_ROLES):
+        return _same_transfer(draft, transfer.role, context.entries if told else just_posted(context)) if cued else ()
+    named = entries_named(said)
+    fresh = draft.description and category_of(draft.description) and not named and not draft.first("rename")
+    if named:
+        pointed = [entry for entry in named if entry in just_posted(context)] or narrowed(named, _pointers(draft)) or named
+        return pointed if cued else _uncued(draft, pointed)
+    if fresh and not (told and not draft.first("payer", "paid", "buyer")):
+        return ()
+    if _last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave"):
+        return ()
+    if cued and not (draft.description and draft.price and draft.first("payer", "paid", "buyer") and draft.first(*SHARER_ROLES) and not told):
+        return latest
+    pointing = said.says("cues", "it") or not (draft.price or draft.description) or draft.first("extra") and not draft.price
+    return just_posted(context) if pointing and not (draft.description and draft.price) else ()
+
+
+def _pointers(draft: Draft) -> list[Mark]:
+    """ "Monday's taxi", "the taxi with Sam": what picks one out, as against what is to change."""
+    dates = [mark for finding in draft.all("old") for mark in finding.slots["old"]]
+    return dates + [mark for mark in draft.people("with") if draft.price]
+
+
+def _last_turn_told_a_fact(said: Said) -> bool:
+    turns = said.context.turns
+    return bool(turns) and any(isinstance(command, Remember | Recall) for command in turns[0].commands)
+
+
+def _same_transfer(draft: Draft, role: str, entries: Sequence[PastEntry]) -> Sequence[PastEntry]:
+    """ "Actually Sam paid me back 25" corrects a payment between the same two, and follows anything else."""
+    people = {name for mark in draft.said.of_kind(*PEOPLE) for name in (mark.instead_of or mark).value.names} - {ME}
+    if role in ("settle", "forgive"):
+        return ()
+    kinds = [e for e in entries if (e.kind == "payment") == (role == "payment") and len(e.shares) == 1 and e.kind != "refund"]
+    same = [entry for entry in kinds if people <= {*entry.paid, *entry.shares}]
+    if draft.description and category_of(draft.description) and not entries_named(draft.said):
+        return ()
+    return same[:1]
+
+
+def _uncued(draft: Draft, entries: Sequence[PastEntry]) -> Sequence[PastEntry]:
+    """ "The taxi was 45", with no "actually", when there is a taxi in the books."""
+    said, context = draft.said, draft.said.context
+    recent = [entry for entry in entries if any(entry.id in turn.entry_ids for turn in context.turns)]
+    if not recent or not said.says("cues", "definite") or not isinstance(recent[0].command, Expense):
+        return ()
+    if context.now and context.now.date() != next(t.at.date() for t in context.turns if recent[0].id in t.entry_ids):
+        return ()
+    if not draft.price:
+        return recent if not draft.first("each", "part") or said.says("cues", "it") else ()
+    if draft.first("payer", "paid", "buyer", *SHARER_ROLES) or said.free("date"):
+        return ()
+    if "correction" not in said.settled:
+        entry = recent[0]
+        question = f"Is that a correction to the {show_decimal(entry.amount, entry.currency)} for {entry.description}, or a new one?"
+        raise Doubt(question, "correction", options=[option("correction correct change fix same"), option("new another separate different", False)], yes_no=True)
+    return recent

@@ -1,0 +1,119 @@
+"""Fill the gaps in an expense from the rules that the user has taught."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from assistant.commands.context import Context, KnownRule
+from assistant.commands.money import Expense
+from assistant.commands.rules import CountsAs, InCurrency, LeaveOut, Rule, SplitLike, TeachRule
+from assistant.language.categories import (
+    belongs,
+    categories_of,
+    category_of,
+    doubts_about,
+    is_open,
+    key_words,
+    mentions,
+)
+from assistant.language.doubts import Doubt, option
+from assistant.language.names import is_strange
+from assistant.language.parts import without
+from assistant.language.rules import applies, describe, in_force, strongest, you
+from assistant.text import listed
+
+
+def categorised(expense: Expense, context: Context) -> Expense:
+    """With its category, its group and, if none was said, its currency."""
+    group = next((group for group in context.groups if group.name == expense.group), context.current_group)
+    expense = replace(expense, group=expense.group or (group.name if group else None))
+    if expense.category is None:
+        aliases = [k.id for k in context.rules if isinstance(k.rule.action, CountsAs) and mentions(expense.description, k.rule.subject)]
+        expense = shaped(replace(expense, category=category_of(expense.description, context.rules)), *aliases[-1:])
+    if expense.currency is None:
+        known = rule_for(InCurrency, expense, context, {})
+        if group and group.currency and not (known and known.rule.subject):
+            return replace(expense, currency=group.currency)
+        if known and isinstance(known.rule.action, InCurrency):
+            return shaped(replace(expense, currency=known.rule.action.currency), known.id)
+    return expense
+
+
+def shaped(expense: Expense, *ids: str | None) -> Expense:
+    return replace(expense, shaped_by=tuple(dict.fromkeys((*expense.shaped_by, *filter(None, ids)))))
+
+
+def rule_for(kind: type, expense: Expense, context: Context, settled: Mapping[str, Any]) -> KnownRule | None:
+    """The rule of one kind that decides. The more specific wins, and a tie is a question."""
+    rules = [known for known in context.rules if isinstance(known.rule.action, kind)]
+    best = strongest(rules, expense, expense.day or context.today)
+    if len(best) < 2 or kind is InCurrency:
+        return best[-1] if best else None
+    if chosen := next((known for known in best if known.id == settled.get(f"rule:{kind.__name__}")), None):
+        return chosen
+    wordings = [describe(known.rule, context.currency) for known in best]
+    options = [option(known.rule.subject or wording, known.id) for known, wording in zip(best, wordings, strict=True)]
+    raise Doubt(f"Two rules fit. Shall I {listed(wordings, 'or')}?", "rule", key=f"rule:{kind.__name__}", options=options)
+
+
+def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -> KnownRule | None:
+    """The rule that says how to split an expense. One that only may apply is asked about."""
+    known = rule_for(SplitLike, expense, context, settled)
+    day = expense.day or context.today
+    if (known and (known.rule.subject or known.rule.category)) or not expense.description:
+        return known
+    if any(isinstance(k.rule.action, CountsAs) and applies(k.rule, expense, day) for k in context.rules):
+        return known
+    for other in reversed(context.rules):
+        rule = other.rule
+        if isinstance(rule.action, SplitLike) and in_force(rule, expense.group, day) and _may_apply(rule, expense):
+            key = f"counts:{other.id}"
+            if key not in settled:
+                raise _counts_as(expense, rule, key)
+            if settled[key]:
+                return other
+    return known
+
+
+def _may_apply(rule: Rule, expense: Expense) -> bool:
+    words = key_words(expense.description)
+    if rule.category is None:
+        own = category_of(rule.subject)
+        alike = expense.category is None or (own is not None and own == expense.category and len(key_words(rule.subject)) > 1)
+        return bool(rule.subject) and ((alike and bool(words & key_words(rule.subject))) or (own is None and expense.category is None))
+    if any(belongs(doubt, rule.category) for doubt in doubts_about(expense.description)):
+        return True
+    return expense.category is None and not categories_of(expense.description) and (is_open(rule.category) or any(map(is_strange, words)))
+
+
+def _counts_as(expense: Expense, rule: Rule, key: str) -> Doubt:
+    thing = expense.description
+
+    def lesson(category: str) -> tuple[TeachRule, ...]:
+        # "Gas" will be the one thing today and the other tomorrow, so only a shop or an unknown word is learned.
+        lasting = rule.category and (expense.category in (None, "shopping")) and not key_words(thing) & {"shop", "store", "supply"}
+        return (TeachRule(Rule(f"{thing} counts as {category}", CountsAs(category), thing)),) if lasting else ()
+
+    options = [option(rule.subject, True, *lesson(rule.category or "")), option("something else", False)]
+    return Doubt(f"Does {thing} count as {rule.subject or rule.category}?", "counts_as", key=key, options=options, yes_no=True)
+
+
+def with_exceptions(
+    expense: Expense, context: Context, settled: Mapping[str, Any], outright: Sequence[str] = (), present: Sequence[str] = ()
+) -> Expense:
+    """Without those whom a rule such as "Sam never pays for alcohol" leaves out."""
+    for known in context.rules:
+        action = known.rule.action
+        if not isinstance(action, LeaveOut) or not applies(known.rule, expense, expense.day or context.today):
+            continue
+        sharing = [share.person for share in expense.shares]
+        if action.person not in sharing or action.person in outright or len(sharing) < 2:
+            continue
+        key = f"leave:{known.id}"
+        mixed = known.rule.category and not all(belongs(c, known.rule.category) for c in categories_of(expense.description))
+        if (mixed or (action.person in present and len(sharing) == 2)) and key not in settled:
+            question = f"Your rule leaves {you(action.person)} out of {known.rule.subject}. Does that go for this one?"
+            raise Doubt(question, "exception", key=key, options=[option("out"), option("include in", False)], yes_no=True)
+        if settled.get(key, True):
+            expense = shaped(replace(expense, shares=without(expense.shares, [action.person])), known.id)
+    return expense

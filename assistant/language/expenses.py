@@ -1,0 +1,249 @@
+"""Make a complete expense of a draft."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+from assistant.commands.context import Context
+from assistant.commands.household import AddPerson
+from assistant.commands.money import ME, Expense, Extra, Paid, Rate, Share
+from assistant.commands.rules import PaidBy, SplitLike
+from assistant.language.categories import category_of, key_words
+from assistant.language.defaults import categorised, rule_for, shaped, split_rule, with_exceptions
+from assistant.language.doubts import Doubt, option
+from assistant.language.drafts import Draft, names_of, people_in
+from assistant.language.lexicon import singular, wordlist
+from assistant.language.marks import PEOPLE, Mark, at
+from assistant.language.names import is_strange
+from assistant.language.parts import divide, is_uneven, without
+from assistant.language.prices import code_for, counted_thing, currency_of, day_of, value_of
+from assistant.language.reading import Said
+from assistant.language.sharers import Sharers, head_count, implied_sharers, named_sharers, who_shares
+from assistant.language.who import distinct
+from assistant.text import listed
+
+
+def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
+    """`previous` is the expense that this one follows on from, as in "and 12 for parking"."""
+    said, context = draft.said, draft.said.context
+    model = _model(draft) or previous
+    priced = [mark for mark in said.marks if mark.role not in ("rate", "aside")]
+    group = next((mark.value.group for mark in said.of_kind(*PEOPLE) if mark.value.group), None)
+    expense = Expense(
+        draft.description or (model.description if model and draft.first("same") else ""),
+        currency=currency_of(priced, said) or (model.currency if model else None),
+        day=day_of(said.marks, said) or (previous.day if previous else None),
+        group=group,
+    )
+    expense = shaped(categorised(expense, context), *(mark.value.fact_id for mark in said.of_kind(*PEOPLE) if mark.role))
+    amount = value_of(draft.price, said, draft.description) if draft.price else None
+    expense = replace(expense, amount=amount, extras=extras_of(draft), rate=rate_of(draft, expense.currency))
+    if not _is_priced(draft):
+        if not (model and draft.first("same") and "split" not in draft.all("same")[0].slots):
+            raise Doubt(f"How much was {_the(expense.description)}?", "amount", about=expense.description)
+        expense = replace(expense, amount=model.amount, count=model.count, extras=model.extras)
+    expense = _with_payers(expense, draft, model)
+    return _with_price_each(_with_shares(expense, draft, model), draft)
+
+
+def _the(description: str) -> str:
+    return "it" if not description else description if description[0].isupper() else f"the {description}"
+
+
+def _is_priced(draft: Draft) -> bool:
+    amounts = [finding.one("amount") or finding.one("part") for finding in draft.all("each", "part", "item", "payer")]
+    return bool(draft.price) or any(mark and mark.kind == "number" for mark in amounts)
+
+
+def _model(draft: Draft) -> Expense | None:
+    """The expense that "same as last time" points to."""
+    if not draft.first("same"):
+        return None
+    context = draft.said.context
+    past = [entry.command for entry in context.entries if isinstance(entry.command, Expense)]
+    category, words = category_of(draft.description, context.rules), key_words(draft.description)
+    alike = [e for e in past if (category and e.category == category) or words & key_words(e.description)]
+    return next(iter(past if "latest" in draft.all("same")[0].slots else alike or past), None)
+
+
+def extras_of(draft: Draft) -> tuple[Extra, ...]:
+    extras = []
+    for finding in draft.all("extra", "discount"):
+        mark, sign = finding.slots["part"][0], -1 if finding.role == "discount" else 1
+        label = " ".join(word.word for word in finding.slots.get("label", ())) or ("tip" if "tip" in finding.slots else finding.role)
+        if "unsure" in finding.slots and not _is_on_top(label, draft.said):
+            continue
+        if mark.kind == "number":
+            extras.append(Extra(label, amount=sign * mark.value.value))
+        else:
+            extras.append(Extra(label, percent=sign * Decimal(mark.value.numerator) / mark.value.denominator))
+    return tuple(extras)
+
+
+def _is_on_top(label: str, said: Said) -> bool:
+    if "on_top" not in said.settled:
+        options = [option("top extra plus add before"), option("included including in already after total", False)]
+        raise Doubt(f"Is the {label} still to be applied to that amount?", "on_top", options=options, yes_no=True)
+    return bool(said.settled["on_top"])
+
+
+def rate_of(draft: Draft, currency: str | None) -> Rate | None:
+    """ "At 1.10 dollars to the euro", or "which is 220 dollars"."""
+    if not (finding := draft.first("rate")):
+        return None
+    said, paid_in = draft.said, currency or draft.said.context.currency
+    figure, per = finding.value("amount"), finding.one("per")
+    named = [code_for(m.value, said) for f in draft.all("rate", "convert") for m in f.slots.get("into", ())]
+    quoted = code_for(figure.currency, said) if figure.currency else None
+    base = currency_of([per], said) if per else None
+    target = next((code for code in (*named, quoted, base, said.context.currency) if code and code != paid_in), None)
+    if not target or not figure.value or ("worth" in finding.slots and not (draft.price and draft.price.value.value)):
+        raise Doubt("Into which currency, and at what rate? Say, for example, “at 1.10 dollars to the euro”.", "split")
+    if "worth" in finding.slots and draft.price:
+        return Rate(target, Fraction(figure.value) / Fraction(draft.price.value.value))
+    rate = Fraction(figure.value)
+    return Rate(target, 1 / rate if quoted == paid_in or base == target else rate)
+
+
+def said_payers(draft: Draft) -> tuple[Paid, ...]:
+    """Those whom the words say paid. "Got" and "bought" count only if nobody "paid"."""
+    if draft.first("stranger_paid") and not draft.first("payer"):
+        raise Doubt("Who paid?", "payer")
+    findings = draft.all("payer") or draft.all("buyer")
+    payers: dict[str, Paid] = {}
+    for finding in findings:
+        marks = people_in(finding)
+        together = len(marks) > 1 or any(mark.value.kind == "we" or len(mark.value.names) > 1 for mark in marks)
+        if together and "each" not in finding.slots:
+            if finding.role == "buyer" or finding.slots.get("verb", [marks[0]])[0].word != "paid" or len(findings) > 1:
+                continue
+            if any(mark.value.kind == "we" for mark in marks):
+                continue
+            raise Doubt("Who paid, and how much each?", "payer")
+        names = names_of(marks) or (distinct((ME, *draft.said.others)) if together else ())
+        if not names:
+            raise Doubt("Who paid?", "payer")
+        for name in names:
+            amount = _paid_amount(finding.one("amount"), draft)
+            payers[name] = Paid(name, amount) if amount is not None or name not in payers else payers[name]
+    if len(payers) > 1 and sum(payer.amount is None for payer in payers.values()) > (draft.price is not None):
+        if not all("each" in finding.slots or "rest" in finding.slots or finding.one("amount") for finding in findings):
+            raise Doubt(f"Who paid: {listed(('you' if name == ME else name for name in payers), 'or')}?", "payer")
+    if len(payers) > 1 and any(p.amount is None for p in payers.values()) and not any("rest" in f.slots or "each" in f.slots for f in findings):
+        raise Doubt("Who paid, and how much each?", "payer")
+    return tuple(payers.values()) or ((Paid(ME),) if draft.first("paid") else ())
+
+
+def _paid_amount(mark: Mark | None, draft: Draft) -> Decimal | None:
+    if mark is None or mark is draft.price:
+        return None
+    if mark.kind == "number":
+        return value_of(mark, draft.said, draft.description)
+    if draft.price is None:
+        raise Doubt("How much was it in all?", "amount")
+    return round(Decimal(draft.price.value.value * mark.value.numerator / mark.value.denominator / 100), 2)
+
+
+def _with_payers(expense: Expense, draft: Draft, model: Expense | None) -> Expense:
+    hosts = names_of(draft.people("treat")) or names_of(draft.people("part", "for", slot="creditor"))
+    if payers := said_payers(draft) or tuple(map(Paid, hosts[:1])):
+        return replace(expense, payers=payers)
+    known = rule_for(PaidBy, expense, draft.said.context, draft.said.settled)
+    if known and isinstance(known.rule.action, PaidBy):
+        return shaped(replace(expense, payers=(Paid(known.rule.action.person),)), known.id)
+    return replace(expense, payers=(Paid(model.payers[0].person if model and len(model.payers) == 1 else ME),))
+
+
+def _with_shares(expense: Expense, draft: Draft, model: Expense | None) -> Expense:
+    said, payers = draft.said, [payer.person for payer in expense.payers]
+    sharers, base, rule_id = _sharers(expense, draft, model, payers)
+    absent = names_of(draft.people("without"))
+    names = [name for name in sharers.names if name not in absent]
+    draft.accounted.update(absent)
+    count = head_count(draft)
+    if not names or (count and count not in (len(names), len(sharers.names)) and not draft.first("weight")):
+        raise who_shares(payers, f"That is {count} people, and I have {len(names)}. " if count and len(names) > 1 else "")
+    if absent and len(names) == 1 and len(sharers.names) == 1 and not draft.first("personal", "among", "for", "owner"):
+        raise who_shares(payers)
+    shares, items = divide(draft, names, payers, expense.amount, without(base, absent))
+    expense = shaped(replace(expense, shares=shares, items=items), rule_id)
+    given = names_of(mark for mark in draft.people("part", "weight") if mark.value.kind == "named")
+    return with_exceptions(expense, said.context, said.settled, (*sharers.outright, *given), sharers.by_name)
+
+
+def _sharers(
+    expense: Expense, draft: Draft, model: Expense | None, payers: Sequence[str]
+) -> tuple[Sharers, Sequence[Share], str | None]:
+    """Who shares, in what parts unless the words give others, and by which rule."""
+    context, settled = draft.said.context, draft.said.settled
+    named = named_sharers(draft, payers)
+    own_parts = is_uneven(draft) or draft.first("even", "ratio", "ways") is not None
+    if named:
+        known = None if own_parts else rule_for(SplitLike, expense, context, settled)
+        if known and isinstance(action := known.rule.action, SplitLike) and {s.person for s in action.shares} == set(named.names):
+            return named, action.shares, known.id
+        return named, (), None
+    if not (model and draft.first("same")) and len(draft.people("part")) < 2 and (known := split_rule(expense, context, settled)):
+        assert isinstance(known.rule.action, SplitLike)
+        people = tuple(share.person for share in known.rule.action.shares)
+        if head_count(draft) in (None, len(people)) or draft.first("without"):
+            draft.accounted.update(name for mark in draft.people("owner") for name in mark.value.names)
+            joined = distinct((*people, *names_of(draft.people("joins"))))
+            return Sharers(joined), () if own_parts or joined != people else known.rule.action.shares, known.id
+    if model and not draft.first("owner", "part"):
+        if any(share.exact is not None for share in model.shares) and expense.amount != model.amount:
+            raise who_shares(payers)
+        return Sharers(distinct((*(s.person for s in model.shares), *names_of(draft.people("joins"))))), () if own_parts else model.shares, None
+    if implied := implied_sharers(draft, payers):
+        return implied, (), None
+    if len(payers) > 1 and ME in payers:
+        return Sharers(tuple(payers)), (), None
+    if tuple(payers) != (ME,) or draft.first("same", "joins"):
+        raise who_shares(payers)
+    _check_for_stranger(draft, context)
+    return Sharers((ME,)), (), None
+
+
+def _check_for_stranger(draft: Draft, context: Context) -> None:
+    """ "25 for Thandeka" is no personal expense if Thandeka is a person."""
+    marks = draft.said.marks
+    for index, mark in enumerate(marks):
+        if mark.kind == "person" and mark.value.outsider and mark.role == "with" and mark.value.label in wordlist("called_so", "names"):
+            raise Doubt(f"Who shares it: just you, or {mark.text} too?", "sharers", with_me=True, yes=mark.text)
+        if mark.kind != "word" or mark.role or f"person:{mark.word}" in draft.said.settled:
+            continue
+        before, after = at(marks, index - 1), at(marks, index + 1)
+        namelike = is_strange(mark.word) or (mark.word in wordlist("also_words", "names") and not category_of(mark.word))
+        placed = before.word in ("for", "with") and (after.kind != "word" or after.word in wordlist("grammar") or mark.word.endswith("s"))
+        if namelike and placed and not category_of(mark.word, context.rules) and mark.word != "cash":
+            options = [option("person", True, AddPerson(mark.text.title())), option("thing shop", False)]
+            raise Doubt(f"Is “{mark.text}” a person?", "is_person", key=f"person:{mark.word}", options=options, yes_no=True)
+
+
+def _with_price_each(expense: Expense, draft: Draft) -> Expense:
+    """ "3 tickets at 15 each", "28 a head"."""
+    findings = draft.all("each")
+    if not findings:
+        return expense
+    marks, finding = draft.said.marks, findings[0]
+    price = value_of(finding.slots["amount"][0], draft.said, draft.description)
+    unit = singular(word.word) if (word := finding.one("unit")) else None
+    counts = [
+        mark.value.value
+        for index, mark in enumerate(marks)
+        if mark.role == "label" and mark.kind == "number" and not mark.value.labels and counted_thing(marks, index)
+        and (singular(at(marks, index + 1).word) == unit or (unit is None and at(marks, index + 1).word not in wordlist("durations")))
+    ]  # fmt: skip
+    count = finding.value("count").value if finding.one("count") else counts[0] if len(counts) == 1 else None
+    heads = sum((share.weight for share in expense.shares), Decimal(0))
+    if count is None and unit is None and heads > 1:
+        count = heads
+    if len(findings) == 1 and expense.amount is not None:
+        gaps = [abs(price * times - expense.amount) for times in (count, heads) if times]
+        if min(gaps, default=1) < 1 or expense.extras:
+            return expense
+        raise Doubt(f"{price} each does not come to {expense.amount}. How much was it in all?", "amount", total=True)
+    if len(findings) > 1 or (count is None and unit not in ("month", "week", "year")):
+        raise Doubt("How much was it in all?", "amount", total=True)
+    return replace(expense, amount=price, count=count or Decimal(1))

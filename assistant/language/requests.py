@@ -1,0 +1,107 @@
+"""Things that Quipu is asked to do which are not entries: forgetting, exporting, approving, and small talk."""
+
+from assistant.commands import Command
+from assistant.commands.dialogue import Cancel, Decide, Say
+from assistant.commands.household import StopRepeating
+from assistant.commands.memory import Forget
+from assistant.commands.money import Undo
+from assistant.commands.reports import Export
+from assistant.commands.rules import ForgetRules, TeachRule
+from assistant.language.categories import category_of
+from assistant.language.doubts import Doubt, option
+from assistant.language.lexicon import table
+from assistant.language.patterns import Finding
+from assistant.language.questions import rules_about, search_of, subject_of
+from assistant.language.reading import Said
+from assistant.language.referents import entries_named, just_posted
+from assistant.language.rules import describe
+from assistant.text import listed
+
+
+def read_small_talk(said: Said) -> tuple[Command, ...] | None:
+    if not said.of_kind("number", "date") and len(said.marks) < 12:
+        for role, reply in table("replies")["small_talk"].items():
+            if said.says("small_talk", role):
+                return (Say(reply),)
+    return (Cancel(),) if said.says("answers", "never_mind") and len(said.marks) < 6 and not said.has("that") else None
+
+
+def read_request(said: Said) -> tuple[Command, ...] | None:
+    context = said.afresh().context
+    if context.approvals_waiting and (finding := said.says("requests", "decide")):
+        return (_decide(finding, said),)
+    for role, read in (("export", _export), ("stop_bill", _stop_bill), ("forget_rule", _forget_rule), ("forget", _forget)):
+        if finding := said.afresh().says("requests", role):
+            finding.claim()
+            if command := read(finding, said):
+                return (command,)
+    return None
+
+
+def _rest(finding: Finding, said: Said) -> str:
+    return said.words[finding.marks[-1].end :].strip(" ,.;:!")
+
+
+def _decide(finding: Finding, said: Said) -> Command:
+    number, rest = finding.value("number"), _rest(finding, said)
+    request = str(number.value) if number else None
+    if "approve" in finding.slots:
+        return Decide(True, request, edit=rest if "with" in finding.slots else "")
+    return Decide(False, request, reason=rest)
+
+
+def _export(finding: Finding, said: Said) -> Command:
+    to_file = not said.has("s3", "bucket", "cloud", "aws")
+    return Export(search_of(said), "file" if to_file else "s3")
+
+
+def _stop_bill(finding: Finding, said: Said) -> Command | None:
+    subject = subject_of(said)
+    return StopRepeating(subject, category_of(subject)) if subject or "firm" in finding.slots else None
+
+
+def _forget_rule(finding: Finding, said: Said) -> Command | None:
+    context = said.context
+    if said.of_kind("ratio", "percent") or said.says("teaching", "always") and said.has("instead", "now") and said.has("split"):
+        return None
+    ids = rules_about(said)
+    if ids is None:
+        ids = tuple(known.id for known in context.rules) if said.has("all", "every", "rules") else _just_taught(said)
+    elif len(ids) > 1 and not said.has("all", "rules") and not subject_of(said):
+        return _which_rule(said, ids)
+    if not ids and len(context.rules) > 1 and not subject_of(said) and "firm" in finding.slots:
+        return _which_rule(said, tuple(known.id for known in context.rules))
+    return ForgetRules(ids) if ids or "firm" in finding.slots else None
+
+
+def _which_rule(said: Said, ids: tuple[str, ...]) -> Command:
+    if chosen := said.settled.get("which_rule"):
+        return ForgetRules((chosen,))
+    rules = [known for known in said.context.rules if known.id in ids][-4:]
+    labels = [describe(known.rule, said.context.currency) for known in rules]
+    options = [option(label, known.id) for label, known in zip(labels, rules, strict=True)]
+    raise Doubt(f"Which rule: {listed(labels, 'or')}?", "which_rule", options=options)
+
+
+def _just_taught(said: Said) -> tuple[str, ...]:
+    context = said.context
+    taught = [c.rule for turn in context.turns[:1] for c in turn.commands if isinstance(c, TeachRule)]
+    rules = [known for known in context.rules if known.rule in taught]
+    return tuple(known.id for known in rules or (context.rules[-1:] if len(context.rules) == 1 or said.has("last") else ()))
+
+
+def _forget(finding: Finding, said: Said) -> Command | None:
+    context, about = said.context, _rest(finding, said)
+    if "that" in finding.slots:
+        if any(isinstance(command, TeachRule) for turn in context.turns[:1] for command in turn.commands):
+            return ForgetRules(_just_taught(said))
+        return (Undo() if "firm" in finding.slots else None) if just_posted(context) else Forget() if "firm" in finding.slots or _just_told(said) else None
+    if not about or ("told" not in finding.slots and entries_named(said) and not context.facts):
+        return None
+    if (ids := rules_about(said)) and said.has("split", "splitting", "always", "asking"):
+        return ForgetRules(ids)
+    return Forget(about)
+
+
+def _just_told(said: Said) -> bool:
+    return any(type(command).__name__ in ("Remember", "NamePeople") for turn in said.context.turns[:1] for command in turn.commands)

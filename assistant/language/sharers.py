@@ -1,0 +1,171 @@
+"""Decide who shares an expense: the people named, else a rule, else whose thing it was, else ask."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.commands.money import ME
+from assistant.language.categories import category_of
+from assistant.language.doubts import Doubt
+from assistant.language.drafts import PART_ROLES, Draft, names_of
+from assistant.language.marks import PEOPLE, Mark
+from assistant.language.who import distinct, is_plural_label
+from assistant.text import listed
+
+
+@dataclass(frozen=True)
+class Sharers:
+    names: tuple[str, ...]
+    outright: tuple[str, ...] = ()  # Those said in so many words to share it, whom no exception can take out.
+    by_name: tuple[str, ...] = ()  # Those said to have been there.
+
+
+def who_shares(payers: Sequence[str], lead: str = "") -> Doubt:
+    if tuple(payers) == (ME,):
+        return Doubt(f"{lead}Who are you splitting it with?", "sharers", with_me=True)
+    return Doubt(f"{lead}Who shares it? Name everyone, as in “{listed(p for p in payers if p != ME)} and me”.", "sharers")
+
+
+def head_count(draft: Draft) -> int | None:
+    """How many people the words say there are, if they do."""
+    if ways := draft.first("ways"):
+        return int(ways.value("count").value)
+    if ratio := draft.first("ratio"):
+        return len(ratio.value("ratio"))
+    return next((mark.value.count for mark in draft.said.of_kind(*PEOPLE) if mark.value.kind == "we" and mark.value.count), None)
+
+
+def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
+    """The people whom the words themselves put on the bill."""
+    if draft.first("personal"):
+        return Sharers((ME,), (ME,))
+    if treat := draft.first("treat"):
+        host = names_of(draft.people("treat")) or tuple(payers)
+        draft.accounted.update(draft.said.others)
+        return Sharers(host, host) if treat else None
+    among, with_, for_, present = (_inside(draft, role) for role in ("among", "with", "for", "present"))
+    if among and not _is_just_we(among):
+        names = _expand(among, draft)
+        if any(_is_circle(mark) for mark in among) or (len(names) == 1 and draft.first("split") and ME not in names):
+            names = distinct((ME, *names))
+        draft.accounted.update(name for mark in for_ for name in mark.value.names)
+        return Sharers(distinct((*names, *_expand(with_, draft))), _by_name(among))
+    if with_ and not (_is_just_we(with_) and for_):
+        return _with(draft, payers, with_, for_, present)
+    if for_ and not _is_just_we(for_):
+        return _for(draft, payers, for_)
+    if present and not _is_just_we(present) and (len(present) > 1 or present[0].value.kind != "me"):
+        names = _expand(present, draft)
+        if not set(payers) <= set(names):
+            if ME in names and tuple(payers) != (ME,) and not any(f.slots.get("splits") for f in draft.all("present")):
+                raise who_shares(payers)
+            names = distinct((*payers, *names)) if len(names) == 1 or "too" in draft.all("present")[0].slots else names
+            if ME not in names and not any(f.slots.get("splits") for f in draft.all("present")):
+                raise who_shares(payers)
+        return Sharers(names, by_name=_by_name(present))
+    return None
+
+
+def _with(draft: Draft, payers: Sequence[str], with_: list[Mark], for_: list[Mark], present: list[Mark]) -> Sharers:
+    others = distinct((*_expand(with_, draft), *_expand([m for m in present if m.value.kind != "we"], draft)))
+    subjects = names_of(m for m in draft.people("with", slot="subject") if m.value.kind != "we")
+    if subjects:
+        names = distinct((*subjects, *others))
+    elif ME in payers or set(payers) <= set(others):
+        names = distinct((ME, *others, *payers))
+    elif ME in others or any(mark.value.kind == "we" for mark in draft.said.of_kind(*PEOPLE)) or head_count(draft) == len(others) + 2:
+        names = distinct((*payers, ME, *others))
+    elif head_count(draft) == len(others) + 1:
+        names = distinct((*payers, *others))
+    else:
+        raise who_shares(payers)
+    guests = _expand([mark for mark in for_ if mark.value.kind != "we"], draft)
+    splits = any("splits" in finding.slots for finding in draft.all("with"))
+    if ME in guests or not (splits or category_of(draft.description) == "gifts" or set(guests) <= set(names)):
+        if ME not in guests:
+            raise who_shares(payers)
+        names = distinct((*names, *guests))
+    draft.accounted.update(guests)
+    return Sharers(names, _by_name(with_) if splits else (), _by_name(with_))
+
+
+def _for(draft: Draft, payers: Sequence[str], for_: list[Mark]) -> Sharers | None:
+    names = _expand(for_, draft)
+    if any(_is_circle(mark) for mark in for_) and ME not in names:
+        raise who_shares(payers) if tuple(payers) != (ME,) else Doubt("Are you in on it too? Name everyone who shares it.", "sharers")
+    if category_of(draft.description) == "gifts" and not set(payers) & set(names) and not draft.said.has("owe", "owes", "back"):
+        draft.accounted.update(names)
+        return None
+    if len(names) == 1 and draft.first("split", "even", "ways", "ratio"):
+        return None
+    return Sharers(names, _by_name(for_))
+
+
+def implied_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
+    """With nobody named and no rule: "we", whose thing it was, or those who were given a part."""
+    said = draft.said
+    owners = [mark for mark in draft.people("owner") if not mark.value.outsider]
+    given_parts = names_of(mark for mark in draft.people(*PART_ROLES) if mark.value.kind != "we")
+    we = [mark for mark in said.of_kind(*PEOPLE) if mark.value.kind == "we" and mark.role not in ("aside", "place")]
+    shared = draft.first("split", "even", "ways", "ratio", "without", "weight") or any(mark.role for mark in we)
+    if given_parts and not (shared and said.context.current_group):
+        return Sharers(distinct((*given_parts, *(everyone(draft, payers) if shared else ()))), given_parts)
+    if owners and not _is_just_we(owners) and not (shared and not draft.first("even") and len(owners) == 1):
+        names = _expand(owners, draft)
+        if len(names) > 1 or not shared:
+            return Sharers(names, names)
+    if shared or (we and (said.others or said.context.current_group)):
+        names = everyone(draft, payers)
+        if len(names) > 1:
+            return Sharers(names)
+        raise who_shares(payers)
+    if we:
+        raise who_shares(payers)
+    return None
+
+
+def everyone(draft: Draft, payers: Sequence[str] = ()) -> tuple[str, ...]:
+    """ "We": the current group, or else the speaker and whoever is named."""
+    context = draft.said.context
+    absent = {name for mark in draft.people("without", "honoured", "place") for name in mark.value.names} | draft.accounted
+    named = distinct((ME, *payers, *(name for name in draft.said.others if name not in absent)))
+    if context.current_group:
+        members = distinct((ME, *context.current_group.members_on(context.today)))
+        if len(members) > 1 and not (head_count(draft) == len(named) != len(members)):
+            return members
+    return named
+
+
+def _inside(draft: Draft, role: str) -> list[Mark]:
+    """The people in a role. Dad shares only if the user says that he does."""
+    marks = []
+    for finding in draft.all(role):
+        for mark in finding.slots.get("people", ()):
+            if mark.kind in PEOPLE and not (mark.value.outsider and role != "among" and "splits" not in finding.slots):
+                marks.append(mark)
+    return marks
+
+
+def _expand(marks: Sequence[Mark], draft: Draft) -> tuple[str, ...]:
+    listed_too = len(marks) > 1 and not draft.said.context.current_group and any(mark.value.names for mark in marks)
+    names: list[str] = []
+    for mark in marks:
+        if mark.value.kind == "we":
+            names += (ME,) if listed_too and mark.value.count else everyone(draft)
+        elif mark.value.kind == "unknown" and mark.value.outsider:
+            raise who_shares((ME,))
+        else:
+            names += names_of([mark])
+    return distinct(names)
+
+
+def _is_just_we(marks: Sequence[Mark]) -> bool:
+    return all(mark.value.kind == "we" for mark in marks)
+
+
+def _is_circle(mark: Mark) -> bool:
+    """ "The roommates" may well include the speaker, as "my roommates" does not."""
+    return mark.value.kind == "label" and is_plural_label(mark.value.label) and not mark.word.startswith("my ")
+
+
+def _by_name(marks: Sequence[Mark]) -> tuple[str, ...]:
+    return distinct(name for mark in marks if mark.value.kind in ("named", "pronoun") for name in mark.value.names)

@@ -1,0 +1,39 @@
+"""What is left when a turn is no entry, rule or question: something to remember, or something that cannot be done."""
+
+from assistant.commands import Command
+from assistant.commands.dialogue import Decline, Say
+from assistant.commands.memory import Remember
+from assistant.language.lexicon import is_finite_verb, is_verb, table
+from assistant.language.reading import Said
+from assistant.language.things import description_of
+from assistant.text import listed
+
+
+def read_statement(said: Said) -> tuple[Command, ...]:
+    explicit = bool(said.afresh().settled.get("told_to_remember"))
+    if everyone := said.says("requests", "tell_everyone"):
+        return (Remember(said.words[everyone.marks[-1].end :].strip(" ,:") or said.words, True, shared=True),)
+    if explicit:
+        return (Remember(said.words, explicit=True),)
+    request = said.says("moods", "request")
+    if request and (request.marks[0].clause == 0 or said.has("calendar", "reminder")) and not said.says("cues", "amends_a_fact"):
+        if said.others and said.of_kind("number") and said.has("pay", "send", "transfer", "give", "lend"):
+            return (Decline(table("replies")["refusals"]["cannot_pay"], puzzled=False),)
+        return (Decline(table("replies")["refusals"]["not_my_job"]),)
+    if said.says("answers", "yes") and len(said.marks) < 4:
+        return (Say("Okay."),)
+    has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
+    prices = [mark for mark in said.of_kind("number") if mark.value.is_money]
+    unreal = any(said.says("moods", role) for role in ("frame", "plan", "denial", "income", "taken_back"))
+    if (prices and not unreal and not said.says("cues", "price_statement") and said.others) or not (has_verb or len(said.marks) > 2 or said.context.turns):
+        return (Decline(_not_followed(said)),)
+    return (Remember(said.words),)
+
+
+def _not_followed(said: Said) -> str:
+    """Says what was understood, and offers a wording that works."""
+    amounts, thing = [mark.text for mark in said.of_kind("number")], description_of(said)
+    heard = listed([*amounts[:2], *said.others[:3]])
+    amount, person = next(iter(amounts), "60"), next(iter(said.others), "Sam")
+    opening = f"I heard {heard}, but not who paid for what" if heard else "I didn't follow that"
+    return f"{opening}, so I recorded nothing. Try: I paid {amount} for {thing if heard and thing else 'dinner'} with {person}."

@@ -1,0 +1,260 @@
+"""Turns that teach a rule, or set up a bill that comes round again."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Literal, cast
+
+from dateutil.relativedelta import relativedelta
+
+from assistant.commands import Command
+from assistant.commands.household import Repeat, SetGroup
+from assistant.commands.money import ME, Expense, Share
+from assistant.commands.rules import (
+    Action,
+    AskAbove,
+    CountsAs,
+    InCurrency,
+    Instruction,
+    LeaveOut,
+    PaidBy,
+    Rule,
+    SplitLike,
+    TeachRule,
+)
+from assistant.language.accounting import account_for
+from assistant.language.categories import category_named, category_of, is_thing, key_words
+from assistant.language.clauses import clauses
+from assistant.language.doubts import Doubt
+from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, names_of
+from assistant.language.entries import read_entries
+from assistant.language.lexicon import table, wordlist
+from assistant.language.marks import PEOPLE, Mark, merged
+from assistant.language.parts import divide
+from assistant.language.patterns import Finding
+from assistant.language.prices import code_for, currency_of, find_prices
+from assistant.language.reading import Said
+from assistant.language.referents import just_posted
+from assistant.language.sharers import everyone, head_count, named_sharers, who_shares
+from assistant.language.things import description_of, thing_runs
+from assistant.language.who import distinct
+
+_SPLITS = ("among", "even", "ways", "ratio", "split", "personal", "treat", *PART_ROLES)
+_ACTIONS = ("threshold", "currency", "alias", "exception", "usual_payer")
+
+
+def read_rule(said: Said) -> tuple[Command, ...] | None:
+    if said.afresh().says("teaching", "not_a_rule"):
+        return None
+    findings = said.book("teaching").claim("until", "scope", *_ACTIONS[:4])
+    findings += said.book("teaching").claim("usual_payer", "each_time", "always", "everything")
+    findings += find_roles(said)
+    draft = Draft(said, findings)
+    if not _teaches(draft):
+        return _instruction(said)
+    if draft.first("alias"):
+        return _aliases(draft)
+    draft.description = description_of(said, _about_the_rule(draft))
+    actions = list(_actions(draft))
+    if not actions:
+        return _instruction(said)
+    group, subjects = _group(draft), _subjects(draft)
+    if group and subjects == [""] and isinstance(actions[0], InCurrency):
+        return (SetGroup(group, currency=actions[0].currency),)
+    base = Rule(said.words, actions[0], group=group, until=_until(draft))
+    shared = said.says("requests", "tell_everyone") is not None
+    rules = [replace(base, action=a, subject=s, category=_category(s, said)) for a in actions for s in subjects]
+    if isinstance(actions[0], SplitLike):
+        people = {share.person for action in actions if isinstance(action, SplitLike) for share in action.shares}
+        account_for(said.part(_about_the_rule(draft)), [], people | draft.accounted | set(names_of(draft.people("usual_payer", "exception"))))
+    return tuple(TeachRule(rule, shared) for rule in rules)
+
+
+def _teaches(draft: Draft) -> bool:
+    if draft.first("threshold", "currency", "alias", "exception"):
+        return True
+    past = [f for f in draft.all("payer", "paid", "buyer", "payment", "loan") if not any(m.word in ("paying", "card") for m in f.marks)]
+    priced = any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number"))
+    if (priced or any(f.one("amount") for f in past)) and not (draft.first("always") and not past):
+        return False
+    if draft.first("usual_payer"):
+        return bool(draft.first("always") or "always" in draft.all("usual_payer")[0].slots or not draft.said.has("this", "tonight", "today"))
+    if not (draft.first(*_SPLITS) or any("splits" in f.slots for f in draft.all("with", "present"))):
+        return False
+    if draft.first("always", "until", "each_time"):
+        return True
+    # With no "always", only the present tense shows a rule: "groceries are split 60/40", but not "split the taxi".
+    exact = any(f.slots["part"][0].kind == "number" for f in draft.all("part", "item"))
+    subject = description_of(draft.said)
+    fresh = any(key_words(subject) & key_words(entry.description) for entry in just_posted(draft.said.context))
+    return bool(draft.said.says("cues", "habit") and subject and not past and not fresh and not (exact and len(draft.all("part")) > 1))
+
+
+def _about_the_rule(draft: Draft) -> list[Mark]:
+    """The clauses that state the rule, without the story that leads up to it or the reason that follows."""
+    parts = list(clauses(draft.said.marks))
+    roles = (*_SPLITS, *_ACTIONS, "always", "each_time", "with", "everything")
+    active = [i for i, clause in enumerate(parts) if any(mark.role in roles for mark in clause)]
+    first, last = (active[0], active[-1]) if active else (0, len(parts) - 1)
+
+    def names_a_thing(clause: Sequence[Mark]) -> bool:
+        return bool(category_of(description_of(draft.said, clause)))
+
+    inside = [mark for clause in parts[first : last + 1] for mark in clause]
+    if not names_a_thing(inside) and not draft.first("everything"):
+        earlier = next((i for i in reversed(range(first)) if names_a_thing(parts[i])), None)
+        plain = first - 1 if first and not description_of(draft.said, inside) else None
+        if (extra := earlier if earlier is not None else plain) is not None:
+            return [mark for mark in parts[extra] if mark.kind == "word" or mark.kind in PEOPLE and mark.value.outsider] + inside
+    return inside
+
+
+def _subjects(draft: Draft) -> list[str]:
+    """What the rule is about. An empty subject is everything."""
+    said, marks = draft.said, _about_the_rule(draft)
+    runs = [marks[start:end] for start, end in thing_runs(marks)]
+    runs = [run for run in runs if not all(mark.word in wordlist("about_rules") for mark in run)]
+    known = [run for run in runs if category_of(merged(run, "word").text)]
+    texts = [merged(run, "word").text for run in known or runs[:1]]
+    if not texts and (joined := description_of(said, marks)) and is_thing(joined):
+        texts = [joined]
+    subjects = [_trimmed(part) for text in texts for part in ([text] if category_named(text) and " and " not in text else re.split(r" (?:and|or|&) ", text))]
+    subjects = list(distinct(filter(None, subjects)))
+    if subjects or draft.first("everything", "threshold", "currency", "scope"):
+        return subjects or [""]
+    context = said.context
+    if said.has("it", "that", "this", "those", "them") or said.says("cues", "changes_a_rule"):
+        taught = [c.rule.subject for turn in context.turns[:2] for c in turn.commands if isinstance(c, TeachRule)]
+        if earlier := taught or [entry.description for entry in just_posted(context, 2)]:
+            return earlier[:1]
+        raise Doubt("What is that rule about?", "subject")
+    return [""]
+
+
+def _trimmed(subject: str) -> str:
+    words = subject.split()
+    while words and (words[0].lower() in wordlist("grammar") or words[0].lower() in wordlist("about_rules")):
+        words.pop(0)
+    while words and words[-1].lower() in wordlist("about_rules"):
+        words.pop()
+    return " ".join(words)
+
+
+def _category(subject: str, said: Said) -> str | None:
+    own = (known.rule.action.category for known in said.context.rules if isinstance(known.rule.action, CountsAs))
+    head = re.split(r" (?:for|at|in|on) (?:the|our|my) (?:house|apartment|flat|place|home|trip|tour)$", subject)[0]
+    return category_named(head) or next((name for name in own if key_words(name) == key_words(subject)), None)
+
+
+def _actions(draft: Draft) -> Iterator[Action]:
+    said = draft.said
+    if threshold := draft.first("threshold"):
+        if not (amount := threshold.one("amount") or next(iter(find_prices(said.marks)), None)):
+            raise Doubt("Above what amount shall I ask?", "amount")
+        yield AskAbove(amount.value.larger or amount.value.value, currency_of([amount], said))
+        return
+    if currency := draft.first("currency"):
+        yield InCurrency(code_for(currency.value("currency"), said))
+        return
+    splits = draft.first(*_SPLITS) or any("splits" in f.slots for f in draft.all("with", "present"))
+    if splits and not (draft.first("usual_payer") and draft.first("treat")):
+        yield SplitLike(_shares(draft))
+    else:
+        yield from map(LeaveOut, names_of(draft.people("exception")))
+    yield from map(PaidBy, names_of(draft.people("usual_payer"))[:1])
+
+
+def _shares(draft: Draft) -> tuple[Share, ...]:
+    inside = set(_about_the_rule(draft))
+    draft.findings[:] = [f for f in draft.findings if f.role not in SHARER_ROLES or inside.issuperset(f.marks) or f.role == "present"]
+    draft.findings[:] = [f for f in draft.findings if not (f.role == "for" and draft.first("among", "with", *PART_ROLES))]
+    absent = names_of(draft.people("without", "exception"))
+    draft.accounted.update(absent)
+    named = named_sharers(draft, (ME,))
+    given = names_of(mark for mark in draft.people(*PART_ROLES) if mark.value.kind != "we")
+    names = named.names if named else given if len(given) > 1 else everyone(draft)
+    if not named and len(distinct((*names, ME))) < max(2, head_count(draft) or 0):
+        category = category_named(_trimmed(draft.description))
+        older = [k.rule for k in draft.said.context.rules if k.rule.category == category and (category or key_words(k.rule.subject) == key_words(draft.description))]
+        earlier = [rule.action.shares for rule in older if isinstance(rule.action, SplitLike)]
+        earlier += [e.command.shares for e in just_posted(draft.said.context) if isinstance(e.command, Expense) and not draft.description]
+        names = distinct((*names, *(share.person for share in next(iter(earlier), ()))))
+    names = tuple(name for name in names if name not in absent)
+    if (len(names) < 2 and not named) or (head_count(draft) not in (None, len(names)) and not draft.first("weight")):
+        raise who_shares((ME,))
+    shares, _ = divide(draft, names, (ME,), None)
+    if all(share.exact is not None for share in shares) and ME not in names:
+        shares = (*shares, Share(ME))
+    percents = [share.percent for share in shares if share.percent is not None]
+    if sum(percents) > 100 or (len(percents) == len(shares) and sum(percents) != 100):
+        raise Doubt(f"Those shares come to {float(sum(percents)):g}%, not 100%. What should they be?", "split")
+    return shares
+
+
+def _aliases(draft: Draft) -> tuple[Command, ...] | None:
+    rules = []
+    for finding in draft.all("alias"):
+        subject, kind = (_trimmed(draft.said.quote(finding.slots[slot])) for slot in ("subject", "category"))
+        category = _category(kind, draft.said) or (kind.lower() if "firm" in finding.slots else None)
+        if category and subject and ("firm" in finding.slots or not category_named(subject)):
+            rules += [TeachRule(Rule(draft.said.words, CountsAs(category), name)) for name in re.split(r" (?:and|or) ", subject)]
+    return tuple(rules) or None
+
+
+def _group(draft: Draft) -> str | None:
+    named = next((mark.value.group for mark in draft.said.of_kind(*PEOPLE) if mark.value.group and mark.role == "scope"), None)
+    current = draft.said.context.current_group
+    return named or (current.name if current and draft.first("scope") else None)
+
+
+def _until(draft: Draft) -> date | None:
+    if not (finding := draft.first("until")):
+        return None
+    today = draft.said.context.today
+    if count := finding.value("count"):
+        unit = finding.slots["unit"][0].word.removesuffix("s")
+        return today + {"month": relativedelta(months=1), "week": relativedelta(weeks=1), "year": relativedelta(years=1)}.get(unit, relativedelta(days=1)) * int(count.value)
+    period = finding.value("date").upcoming(today)
+    up_to = "before" in finding.slots and (period.end - period.start).days > 7 and period.start > today
+    return cast(date, period.start - timedelta(days=1) if up_to else period.end)
+
+
+def _instruction(said: Said) -> tuple[Command, ...] | None:
+    return (TeachRule(Rule(said.words, Instruction())),) if said.says("teaching", "instruction") else None
+
+
+def read_repeating(said: Said) -> tuple[Command, ...] | None:
+    """ "Rent is 1800 on the first of every month." Without a due day or a word such as "recurring" it is just a fact."""
+    if not said.of_kind("number"):
+        return None
+    findings = {finding.role: finding for finding in said.afresh().book("repeating").claim()}
+    rhythm, due = findings.get("rhythm"), findings.get("due")
+    if not rhythm or not (due or "set_up" in findings or "day" in rhythm.slots) or said.says("cues", "has_paid"):
+        return None
+    rest = said.part([mark for mark in said.marks if not mark.role])
+    commands = read_entries(rest, supposing=True)
+    if not commands or len(commands) > 1 or not isinstance(expense := commands[0], Expense):
+        return None
+    unit, every = table("dates")["rhythms"][rhythm.slots["unit"][0].word.removesuffix("s")]
+    every *= int(count.value) if (count := rhythm.value("count")) else 2 if "other" in rhythm.slots else 1
+    today = said.context.today
+    first, day = _first_due(due or rhythm, today, findings.get("starting"))
+    until = findings["until"].value("date").upcoming(today).end if "until" in findings else None
+    return (Repeat(replace(expense, day=None), first, cast(Literal["day", "week", "month", "year"], unit), every, day, until),)
+
+
+def _first_due(finding: Finding, today: date, starting: Finding | None) -> tuple[date, int | None]:
+    start = starting.value("date").upcoming(today).start if starting else today
+    mark = finding.one("day")
+    if mark is None:
+        if starting is None:
+            raise Doubt("When is it next due?", "due")
+        return start, None
+    if mark.kind == "date" and not any(map(str.isdigit, mark.word)) and mark.word.split()[0] != "the":
+        return mark.value.upcoming(start).start, None
+    if mark.kind == "date" and mark.value.again == relativedelta(years=1):
+        return mark.value.upcoming(start).start, None
+    day = mark.value.start.day if mark.kind == "date" else mark.value if mark.kind == "ordinal" else 31
+    first = start + relativedelta(day=day)
+    return (first if first >= start else start + relativedelta(months=1, day=day)), min(day, 31)

@@ -1,0 +1,199 @@
+"""Money that goes from one person to another: payments, loans, debts, settling up and forgiving."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from assistant.commands import Command
+from assistant.commands.context import Context, Debt
+from assistant.commands.household import AddPerson
+from assistant.commands.money import LOAN, ME, Expense, Paid, Payment, Rate, SettleUp, Share
+from assistant.commands.reports import ShowBalance
+from assistant.language.categories import category_of
+from assistant.language.defaults import categorised
+from assistant.language.doubts import Doubt, Refusal, option
+from assistant.language.drafts import names_of, people_in, unknown_person
+from assistant.language.marks import Mark
+from assistant.language.patterns import Finding
+from assistant.language.prices import currency_of, day_of, usual_currency, value_of
+from assistant.language.reading import Said
+from assistant.language.referents import entries_about
+from assistant.language.rules import you
+from assistant.language.things import description_of
+from assistant.language.who import distinct, known_names
+from assistant.text import fold, listed
+
+TRANSFER_ROLES = ("forgive", "settle", "payment", "loan", "owes")
+
+
+def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
+    """`said` is the stretch of the turn that is about this transfer."""
+    if finding.role == "settle":
+        return _settle(finding, price, said)
+    sources, targets = _ends(finding, said)
+    pairs = [(source, target) for source in sources for target in targets if source != target]
+    if not pairs:
+        raise Refusal("That is the same person on both sides. Try “Sam paid me back 20”.")
+    if len(pairs) > 1 and price and not said.has("each", "apiece", "both") and "each" not in said.settled:
+        raise Doubt(f"Is that {price.text} each?", "each", options=[option("each"), option("total together between", False)], yes_no=True)
+    divisor = 1 if said.settled.get("each", True) else len(pairs)
+    make = _debt if finding.role in ("loan", "owes") else _payment
+    return [make(finding, source, target, price, divisor, said) for source, target in pairs]
+
+
+def _ends(finding: Finding, said: Said) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """From whom and to whom. An end that goes unsaid is the speaker, or else whoever is owed."""
+    ends = []
+    for slot in ("from", "to"):
+        marks = people_in(finding, slot)
+        for mark in marks:
+            if mark.value.kind == "unknown":
+                raise unknown_person(mark)
+        ends.append(_all_debtors(said) if any(m.value.kind == "we" for m in marks) and slot == "from" and finding.role == "payment" and marks[0].word != "we" else names_of(marks))
+        if marks and not ends[-1]:
+            raise unknown_person(marks[0])
+    sources, targets = ends
+    if not targets and finding.role != "loan":
+        debts = said.context.debts
+        owed = distinct(debt.creditor for debt in debts if debt.debtor in (sources or (ME,)))
+        targets = owed if len(owed) == 1 and finding.role == "payment" else ()
+        if not targets and (ME in sources or not sources or len(owed) > 1) and finding.role == "payment":
+            raise Doubt("Who was it paid to?", "recipient")
+    if finding.role == "forgive" and not sources:
+        sources = said.others or distinct(debt.debtor for debt in said.context.debts if debt.creditor == ME)
+        if len(sources) != 1:
+            raise Refusal("Whose debt is that? Try “forgive the 20 that Sam owes me”.")
+    return sources or (ME,), targets or (ME,)
+
+
+def _all_debtors(said: Said) -> tuple[str, ...]:
+    return distinct(debt.debtor for debt in said.context.debts if debt.creditor == ME)
+
+
+def _between(one: str, other: str, context: Context) -> list[Debt]:
+    return [debt for debt in context.debts if {debt.debtor, debt.creditor} == {one, other}]
+
+
+def _settle(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
+    marks = people_in(finding)
+    names = names_of(marks) or said.others
+    mine = distinct(name for d in said.context.debts if ME in (d.debtor, d.creditor) for name in (d.debtor, d.creditor) if name != ME)
+    if not [name for name in names if name != ME]:
+        everyone = any(mark.word.startswith(("every", "all")) for mark in marks) or said.has("all")
+        if len(mine) > 1 and not everyone and "settle" not in said.settled:
+            raise Doubt(f"With whom: {listed(mine, 'or')}?", "settle", options=[option(name, name) for name in mine])
+        names = (said.settled["settle"],) if "settle" in said.settled else mine
+        if not names:
+            return [ShowBalance()]
+    subjects = names_of(people_in(finding, "subject"))
+    other = subjects[0] if len(subjects) == 1 else names[1] if "pair" in finding.slots and len(names) == 2 else ME
+    people = [name for name in names if name != other]
+    currency, day = currency_of(said.marks, said), day_of(said.marks, said)
+    if price is None:
+        return [SettleUp(*((other, ME) if name == ME else (name, other)), currency, day) for name in people]
+    debts = [debt for debt in _between(people[0], other, said.context) if currency in (None, debt.currency)]
+    if len(people) > 1 or len(debts) != 1:
+        raise Refusal("I can't tell who paid whom. Try “I sent Sam 20” or “Sam paid me back 20”.")
+    amount = value_of(price, said, likely=[debts[0].amount])
+    return [Payment(debts[0].debtor, debts[0].creditor, amount, currency=debts[0].currency, day=day)]
+
+
+def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, divisor: int, said: Said) -> Command:
+    context, description = said.context, description_of(said) if said.has("for", "toward", "towards") else ""
+    debts = _between(sender, receiver, context)
+    if _may_be_trade(finding, receiver, description, said):
+        options = [option("friend person", True, AddPerson(receiver)), option("bill shop business", False)]
+        question = f"Is {receiver} someone you share costs with?"
+        raise Doubt(question, "is_person", key=f"person:{fold(receiver)}", options=options, yes_no=True)
+    currency = currency_of([price] if price else said.free("currency"), said)
+    owed_in = distinct(debt.currency for debt in debts)
+    if currency is None and price:
+        usual = usual_currency(context)
+        currency = owed_in[0] if len(owed_in) == 1 and (usual or context.currency) not in owed_in else usual
+    amount = value_of(price, said, likely=[debt.amount for debt in debts]) / divisor if price else None
+    portion = next((mark.value / 100 for mark in said.free("fraction", "percent")), Fraction(1)) if not price else Fraction(1)
+    for mark in said.free("fraction", "percent") if not price else ():
+        mark.role = "payment"
+    if amount is None:
+        if portion == 1 and finding.role != "forgive" and not said.says("cues", "in_full"):
+            raise Doubt(f"How much did {you(sender)} pay?", "amount")
+        if description and portion == 1 and (share := _share_of(description, sender, receiver, said)):
+            amount, currency = share
+    return Payment(
+        sender,
+        receiver,
+        amount,
+        portion,
+        currency,
+        day_of(said.marks, said),
+        description,
+        forgiven=finding.role == "forgive",
+        rate=_rate(amount, currency or context.currency, said),
+        group=context.current_group.name if context.current_group else None,
+        shaped_by=tuple(mark.value.fact_id for mark in said.of_kind("person") if mark.value.fact_id),
+    )
+
+
+def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said) -> bool:
+    """ "I paid Maria 80 for the cleaning": a stranger who is paid for something is more likely a trader."""
+    new = fold(receiver) not in known_names(said.context) and receiver != ME
+    work = category_of(description) in ("cleaner", "babysitting", "childcare", "repairs", "garden", "care", "education", "dog")
+    return new and work and finding.role == "payment" and not said.has("back")
+
+
+def _share_of(description: str, sender: str, receiver: str, said: Said) -> tuple[Decimal, str] | None:
+    """ "Sam paid me back for the pizza" is his part of the pizza, unless he owes less than that."""
+    entries = [e for e in entries_about(description, said.context) if sender in e.shares and receiver in e.paid]
+    if not entries:
+        if said.has("everything", "full", "all") or len([e for e in said.context.entries if sender in e.shares]) == 1:
+            return None
+        raise Doubt(f"How much did {you(sender)} pay?", "amount")
+    entry = entries[0]
+    owed = sum(d.amount for d in said.context.debts if (d.debtor, d.creditor, d.currency) == (sender, receiver, entry.currency))
+    if 0 < owed < entry.shares[sender]:
+        raise Doubt(f"How much did {you(sender)} pay?", "amount")
+    return (entry.shares[sender], entry.currency) if owed else None
+
+
+def _rate(amount: Decimal | None, currency: str, said: Said) -> Rate | None:
+    """ "33 dollars for the 30 euros"."""
+    for mark in said.of_kind("number"):
+        other = currency_of([mark], said) if mark.role == "out_of" else None
+        if amount and other and other != currency:
+            return Rate(other, Fraction(mark.value.value) / Fraction(amount))
+    return None
+
+
+def _debt(finding: Finding, creditor: str, debtor: str, price: Mark | None, divisor: int, said: Said) -> Command:
+    if finding.role == "owes":
+        creditor, debtor = debtor, creditor
+    standing = [debt.amount for debt in _between(debtor, creditor, said.context) if debt.debtor == debtor]
+    if finding.role == "owes" and standing and (said.has("still", "now") or price is None):
+        return ShowBalance(debtor, creditor)
+    if price is None:
+        raise Doubt("How much?", "amount")
+    description = description_of(said) if said.has("for", "from", "on") else ""
+    expense = Expense(
+        description or "loan",
+        value_of(price, said, description) / divisor,
+        currency=currency_of([price, *said.free("currency")], said),
+        day=day_of(said.marks, said),
+        payers=(Paid(creditor),),
+        shares=(Share(debtor),),
+        category=LOAN if finding.role == "loan" or not description else None,
+        shaped_by=tuple(mark.value.fact_id for mark in said.of_kind("person") if mark.value.fact_id),
+    )
+    return categorised(expense, said.context)
+
+
+def people_of(commands: Sequence[Command]) -> set[str]:
+    """Everyone whose money some commands move."""
+    people: set[str] = set()
+    for command in commands:
+        match command:
+            case Expense():
+                people.update(part.person for parts in (command.payers, command.shares) for part in parts)
+                people.update(name for item in command.items for name in item.people)
+            case Payment(sender=one, receiver=other) | SettleUp(person=one, other=other) | ShowBalance(one, other):
+                people.update(filter(None, (one, other)))
+    return people

@@ -1,0 +1,86 @@
+"""Whom a word stands for, and the names and labels that Quipu already knows."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from assistant.commands.context import Context, KnownGroup, Label
+from assistant.commands.money import ME
+from assistant.language.lexicon import singular, table, wordlist
+from assistant.text import fold
+
+
+@dataclass(frozen=True)
+class Who:
+    """`names` is empty for "we", whose meaning depends on the sentence, and for people who are not identified."""
+
+    kind: Literal["me", "we", "named", "pronoun", "label", "unknown"]
+    names: tuple[str, ...] = ()
+    label: str = ""  # "Roommates", "sister".
+    fact_id: str | None = None
+    group: str | None = None
+    count: int | None = None  # "The three of us".
+    outsider: bool = False  # Dad, the kids, the dog.
+    others: tuple[str, ...] = ()  # Who else a pronoun could mean, likeliest first.
+
+    @property
+    def is_named(self) -> bool:
+        return self.kind == "named"
+
+
+SPEAKER = Who("me", (ME,))
+
+
+def known_names(context: Context) -> dict[str, str]:
+    """Every way of calling someone, folded, with their name. A first name will do if only one person has it."""
+    everyone = [*(person.name for person in context.people), *(name for label in context.labels for name in label.people)]
+    firsts = Counter(fold(name).split()[0] for name in set(everyone) if name.strip())
+    names = {fold(name).split()[0]: name for name in everyone if " " in name and firsts[fold(name).split()[0]] == 1}
+    names |= {fold(name): ME for name in context.own_names}
+    names |= {fold(nickname): person.name for person in context.people for nickname in person.nicknames}
+    return names | {fold(name): name for name in everyone}
+
+
+def label_key(label: str) -> str:
+    """The same for "roomies", "flatmate" and "the roommates"."""
+    words = [singular(word).removesuffix("s") if word.endswith("s") else singular(word) for word in fold(label).split()]
+    synonyms = table("names")["synonyms"]
+    return " ".join(synonyms.get(word, word) for word in words if word not in ("the", "my", "our"))
+
+
+def is_plural_label(label: str) -> bool:
+    last = fold(label).split()[-1]
+    return (last.endswith("s") and not last.endswith(("ss", "sis", "us"))) or last == "children"
+
+
+def labels_for(words: str, labels: Sequence[Label]) -> list[Label]:
+    """The labels that some words can mean: "my roommate" may be the "college roommate", if there is no other."""
+    key = label_key(words)
+    exact = [label for label in labels if label_key(label.label) == key]
+    return exact or [label for label in labels if key and label_key(label.label).endswith(f" {key}")]
+
+
+def group_named(words: str, groups: Iterable[KnownGroup]) -> KnownGroup | None:
+    def key(name: str) -> list[str]:
+        parts = label_key(name).split()
+        return [part for part in parts if part not in (*table("vocabulary")["group"].split("|"), "to", "in")] or parts
+
+    return next((group for group in groups if key(group.name) == key(words)), None)
+
+
+def is_outsider(label: str) -> bool:
+    return fold(label).split()[-1] in wordlist("outsiders", "names")
+
+
+def in_the_books(name: str, context: Context) -> bool:
+    """Whether someone has shared a bill, or is meant to."""
+    return (
+        any(name in entry.paid or name in entry.shares for entry in context.entries)
+        or any(name in (debt.debtor, debt.creditor) for debt in context.debts)
+        or any(member.person == name for group in context.groups for member in group.members)
+    )
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))

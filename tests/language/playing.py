@@ -1,0 +1,61 @@
+"""Play conversation cases through a real Assistant, and judge them."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from uuid import uuid4
+
+START = datetime(2026, 3, 18, 12, tzinfo=UTC)
+MINOR_UNIT = {"JPY": "1", "KRW": "1", "ISK": "1", "VND": "1", "KWD": "0.001", "BHD": "0.001", "JOD": "0.001"}
+
+
+def load(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
+def play(assistant, turns):
+    """The JSON result of each turn, for a new user."""
+    user, clock, results = f"u{uuid4().hex[:12]}", START, []
+    for turn in turns:
+        turn = {"text": turn} if isinstance(turn, str) else turn
+        clock = datetime.fromisoformat(turn["at"]) if "at" in turn else max(clock, START) + timedelta(seconds=20)
+        results.append(assistant.turn(turn["text"], user=user, at=clock).to_json())
+    return results
+
+
+def flat(balances):
+    return {(code, name.casefold()): Decimal(n) for code, people in balances.items() for name, n in people.items()}
+
+
+def money_faults(expect, results):
+    last, faults = results[-1], []
+    want, got = flat(expect["balances"]), flat(last["balances"])
+    for key in sorted(want.keys() | got.keys()):
+        slack = 2 * Decimal(MINOR_UNIT.get(key[0], "0.01")) if expect.get("rounding") else 0
+        if abs(want.get(key, 0) - got.get(key, 0)) > slack:
+            faults.append(f"{key[1]} has {got.get(key, 0)} {key[0]}, not {want.get(key, 0)}")
+    if expect.get("posted", len(last["entries"])) != len(last["entries"]):
+        faults.append(f"posted {len(last['entries'])}, not {expect['posted']}")
+    entry = next((result["entries"][-1] for result in reversed(results) if result["entries"]), {})
+    for field, value in expect.get("entry", {}).items():
+        read = Decimal if field == "amount" else str
+        if not entry or read(entry[field]) != read(value):
+            faults.append(f"{field} is {entry.get(field)}, not {value}")
+    return faults
+
+
+def reply_faults(expect, last):
+    reply = last["reply"].casefold()
+    faults = [f"reply lacks {text!r}" for text in expect.get("reply_has", []) if text.casefold() not in reply]
+    faults += [f"reply holds {text!r}" for text in expect.get("reply_lacks", []) if text.casefold() in reply]
+    if last["status"] not in expect.get("status", [last["status"]]):
+        faults.append(f"status is {last['status']}")
+    return faults
+
+
+def faults(case, results):
+    return money_faults(case["expect"], results) + reply_faults(case["expect"], results[-1])
+
+
+def transcript(results):
+    return "\n".join(f"    > {each['heard']}\n    < [{each['status']}] {each['reply']}" for each in results)
