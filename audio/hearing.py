@@ -11,7 +11,7 @@ from audio.vocabulary import bare, numbers_in
 
 MAX_SPEECH_SECONDS = 90
 _UNSURE = 0.45
-_WAKES = 0.75
+_WAKES = 0.84
 
 
 def hints_for(names: Sequence[str], question: OpenQuestion | None, wake_phrase: str = "") -> Hints:

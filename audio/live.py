@@ -31,7 +31,6 @@ _LEAD_IN_SECONDS = 0.4  # Speech is noticed a little after it begins.
 _PAUSE_SECONDS = 0.12  # Recognition starts this far into any pause, in case it is the last.
 _UNFINISHED_EXTRA_SECONDS = 1.6
 _WAKE_PHRASE_WITHIN_SECONDS = 3.0
-_ECHO_TAIL_SECONDS = 0.15
 _ECHOES_BEFORE_HALF_DUPLEX = 3
 _LEVEL_SECONDS = 0.1
 
@@ -62,13 +61,13 @@ class DeviceEngine:
         self._next_level_at = 0.0
 
         self._turn: SpokenTurn | None = None
+        self._key_pressed_at: float | None = None  # To end the turn, once listening has got that far.
         self._wake_check: Future[Draft] | None = None
         self._commits: deque[Future[TurnResult]] = deque()
 
         self._speech: Speech | None = None
-        self._deaf_to_reply = False
-        self._deaf_until = 0.0
-        self._talked_over = ""  # The reply that this turn cut short,
+        self._last_speech: Speech | None = None
+        self._talked_over: Speech | None = None  # The reply that this turn cut short,
         self._unsaid: Sequence[str] = ()  # and what to go on with if it proves to be no turn.
         self._echoes = 0
 
@@ -154,15 +153,14 @@ class DeviceEngine:
         order()
 
     def _keep_time(self) -> None:
-        now = time.monotonic()
         if self._speech and self._speech.over:
-            self._echoes = self._echoes if self._deaf_to_reply else 0
+            self._echoes = self._echoes if self._speech.deaf else 0
             self._stop_speaking()
         if self._open_until is None or self._turn:
             return
         if self._speech or self._commits:
-            self._open_until = now + self._settings.conversation_seconds
-        elif self._close_after_reply or now > self._open_until:
+            self._open_until = time.monotonic() + self._settings.conversation_seconds
+        elif self._close_after_reply or self._rig.heard_at > self._open_until:
             self._open_until = None
 
     def _arrange_devices(self) -> None:
@@ -228,11 +226,9 @@ class DeviceEngine:
             self._emit(Notice("The microphone is muted."))
         elif self._recogniser.loading:
             self._emit(Notice("The speech model is still loading. Typing works meanwhile."))
-        elif self._turn and self._turn.addressed and not self._turn.ignored:
-            self._turn.ended = True
         elif was_listening:
-            self._open_until = None
-        elif self._can_listen:
+            self._key_pressed_at = time.monotonic()
+        elif self._can_listen and self._state is not MicState.THINKING:
             self._drop_turn()
             self._open_conversation()
 
@@ -256,33 +252,44 @@ class DeviceEngine:
 
     def _open_conversation(self) -> None:
         self._open_until = time.monotonic() + self._settings.conversation_seconds
-        self._close_after_reply = False
+        self._close_after_reply, self._key_pressed_at = False, None
 
     # Listening
 
     def _hear(self, block: Samples) -> None:
-        now = time.monotonic()
+        now = self._rig.heard_at
+        if self._key_pressed_at is not None and now > self._key_pressed_at:
+            self._end_by_key()
         if now >= self._next_level_at and self._state in (MicState.LISTENING, MicState.WAITING):
             self._next_level_at = now + _LEVEL_SECONDS
             self._emit(Level(level(block)))
-        if (self._speech and self._deaf_to_reply) or now < self._deaf_until:
+        reply = self._last_speech if self._last_speech and self._last_speech.sounding_at(now) else None
+        if reply and reply.deaf:
             return
         self._detector.feed(block)
         self._lead_in.append(block)
         if self._turn:
-            self._turn.add(block, self._detector.speaking)
+            self._turn.add(block, now if self._detector.speaking else None)
         elif self._detector.speaking and (recogniser := self._recogniser.ready):
             self._turn = SpokenTurn(
                 self._assistant,
                 recogniser,
+                self._voice.ready,
                 self._worker,
                 wake_phrase=self._wake_phrase,
                 addressed=self._open_until is not None,
                 on_caption=lambda words: self._emit(Caption(words)),
             )
-            self._turn.add(joined(list(self._lead_in)), speaking=False)
-            if self._speech:
-                self._talked_over, self._unsaid = " ".join(self._speech.clauses), self._stop_speaking()
+            self._turn.add(joined(list(self._lead_in)))
+            self._talked_over, self._unsaid = reply, self._stop_speaking()
+
+    def _end_by_key(self) -> None:
+        self._key_pressed_at = None
+        if self._turn and not self._turn.ignored:
+            self._turn.ended = True
+        else:
+            self._drop_turn()
+            self._open_until = None
 
     def _follow(self, turn: SpokenTurn) -> None:
         if turn.ignored:
@@ -335,7 +342,7 @@ class DeviceEngine:
             self._turn.ignore()
             if self._turn.addressed:
                 self._emit(Caption(""))
-        self._turn, self._wake_check, self._talked_over, self._unsaid = None, None, "", ()
+        self._turn, self._wake_check, self._talked_over, self._unsaid = None, None, None, ()
         self._lead_in.clear()
 
     # Replying
@@ -360,13 +367,10 @@ class DeviceEngine:
         if loudspeaker := self._rig.open_loudspeaker():
             self._voice.want()
             if voice := self._voice.ready:
-                self._speech = Speech(reply, voice, loudspeaker)
-                self._deaf_to_reply = deaf or self._rig.half_duplex
+                self._speech = self._last_speech = Speech(reply, voice, loudspeaker, deaf=deaf or self._rig.half_duplex)
 
     def _stop_speaking(self) -> Sequence[str]:
         speech, self._speech = self._speech, None
-        if speech and self._deaf_to_reply:
-            self._deaf_until = time.monotonic() + _ECHO_TAIL_SECONDS
         return speech.stop() if speech else ()
 
     def _go_on_after_false_alarm(self, unsaid: Sequence[str]) -> None:

@@ -12,14 +12,17 @@ from audio.vocabulary import MONEY, NUMBERS, bare, speech_data
 
 _DATA = speech_data("sounds")
 _PERSON = _DATA["person"]
+_EXPECTED_WORDS = set(" ".join(_DATA["expected"]["phrases"]).lower().split())
 _LONGEST_STRETCH = 4
 _DOUBTFUL = 0.6
 _WORTH_WEIGHING = 0.6
+_WORTH_WEIGHING_AS_A_PERSON = 0.45
+_UNLIKE = 0.3
 _SAME_SOUND = 0.99
 _CLOSE = 0.8
 _MAX_WEIGHED = 3  # Each takes as long as a third of the recognition did.
 # In natural logarithms: how much likelier a known name is than the recogniser thinks, if it sounds just the same.
-_HEAD_START = 12.0
+_HEAD_START = 14.0
 _TORN_WITHIN = 1.5
 
 
@@ -72,7 +75,7 @@ class NameMatcher:
 
     def _proposals_for(self, start: int, end: int) -> Iterator[_Proposal]:
         heard = self._bare[start:end]
-        if any(map(self._must_stay, heard)):
+        if any(map(self._must_stay, heard)) or (set(heard) <= _EXPECTED_WORDS and not self._in_persons_place(start, end)):
             return
         doubted = any(map(self._suspect, range(start, end)))
         if any(word.removesuffix("'s") in self._known for word in heard):
@@ -82,8 +85,12 @@ class NameMatcher:
         else:
             phrases = list(self._names) if self._in_persons_place(start, end) else []
         for phrase in phrases:
+            said = phrase.lower().split()
+            if said[0] == heard[0] or said[-1] == heard[-1]:  # A shorter stretch proposes the part that differs.
+                continue
             alike = likeness(sounds_of(" ".join(heard)), sounds_of(phrase))
-            if phrase.lower().split() != heard and alike >= (_WORTH_WEIGHING if doubted else _CLOSE):
+            as_a_person = phrase in self._names and self._in_persons_place(start, end)
+            if alike >= (_CLOSE if not doubted else _WORTH_WEIGHING_AS_A_PERSON if as_a_person else _WORTH_WEIGHING):
                 yield _Proposal(start, end, phrase, alike)
 
     def _phrases_between(self, start: int, end: int) -> list[str]:
@@ -105,7 +112,9 @@ class NameMatcher:
         return not word or bool(spelled) or word in MONEY or any(part in NUMBERS for part in word.split("-"))
 
     def _suspect(self, at: int) -> bool:
-        return self._confidence.get(self._bare[at], 1.0) < _DOUBTFUL or self._new_name(at)
+        word, (before, after) = self._bare[at], self._beside(at, at + 1)
+        nameless = before in _PERSON["then_amount"] and after in NUMBERS and word not in self._known
+        return self._confidence.get(word, 1.0) < _DOUBTFUL or self._new_name(at) or nameless
 
     def _new_name(self, at: int) -> bool:
         word = self._bare[at].removesuffix("'s")
@@ -119,11 +128,14 @@ class NameMatcher:
     def _names_someone_known(self, proposal: _Proposal) -> bool:
         return self._bare[proposal.start].removesuffix("'s") in self._known
 
+    def _is_name(self, proposal: _Proposal) -> bool:
+        return proposal.phrase.removesuffix("'s") in self._names
+
     def _is_pronoun(self, proposal: _Proposal) -> bool:
         return proposal.end - proposal.start == 1 and self._bare[proposal.start] in _PERSON["pronouns"]
 
     def _plainly_right(self, proposal: _Proposal, can_weigh: bool) -> bool:
-        if self._names_someone_known(proposal) or self._is_pronoun(proposal) or proposal.phrase not in self._names:
+        if self._names_someone_known(proposal) or self._is_pronoun(proposal) or not self._is_name(proposal):
             return False
         if can_weigh:
             return proposal.likeness >= _SAME_SOUND and self._new_name(proposal.start)
@@ -134,15 +146,17 @@ class NameMatcher:
     def _head_start(self, proposal: _Proposal) -> float:
         if self._is_pronoun(proposal):
             return 0.0
-        head_start = _HEAD_START * (2 * proposal.likeness - 1)
+        head_start = _HEAD_START * (proposal.likeness - _UNLIKE) / (1 - _UNLIKE)
+        if not any(name in proposal.phrase for name in self._names):
+            return head_start / 2
         # It may really be somebody new, and then the parser's question is better than a guess.
         somebody_new = proposal.end - proposal.start == 1 and self._new_name(proposal.start)
-        return head_start / 2 if somebody_new and proposal.phrase in self._names else head_start
+        return head_start / 2 if somebody_new and self._is_name(proposal) else head_start
 
     def _text(self, proposals: list[_Proposal]) -> str:
         words = list(self._words)
         for proposal in sorted(proposals, key=lambda p: -p.start):
             last = words[proposal.end - 1]
             phrase = proposal.phrase if proposal.start else proposal.phrase[0].upper() + proposal.phrase[1:]
-            words[proposal.start : proposal.end] = [phrase + last[len(last.rstrip(".,;:?!")) :]]
+            words[proposal.start : proposal.end] = [phrase + last[len(last.rstrip(".,;:?!")) :][-1:]]
         return " ".join(words)

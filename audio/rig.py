@@ -34,6 +34,11 @@ class Rig:
     def listening(self) -> bool:
         return self._microphone is not None
 
+    @property
+    def heard_at(self) -> float:
+        """How far listening has got. Timing by this, not the clock, a busy machine is slow but not wrong."""
+        return self._microphone.heard_at if self._microphone else time.monotonic()
+
     def load_echo_canceller(self) -> None:
         if self._settings.echo == "cancel":
             try:
@@ -85,7 +90,7 @@ class Rig:
             self._lose_microphone(error)
             return None
         if block is not None and self._echo and self.loudspeaker:
-            return self._echo.clean(block)
+            return self._echo.clean(block, self.heard_at)
         return block
 
     def recover(self, *, at_once: bool = False) -> None:

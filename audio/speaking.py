@@ -1,7 +1,9 @@
 """Plays a reply clause by clause, making each while the one before is heard."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Sequence
 
 from audio.streams import Loudspeaker
@@ -9,14 +11,18 @@ from audio.voice import Voice
 
 _log = logging.getLogger(__name__)
 _AHEAD_SECONDS = 4.0
-_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.05
+_ECHO_TAIL_SECONDS = 0.1
 
 
 class Speech:
     """One reply. It starts as soon as it is made."""
 
-    def __init__(self, clauses: Sequence[str], voice: Voice, loudspeaker: Loudspeaker) -> None:
+    def __init__(self, clauses: Sequence[str], voice: Voice, loudspeaker: Loudspeaker, *, deaf: bool) -> None:
         self.clauses = clauses
+        self.deaf = deaf  # The microphone is to be ignored while it sounds.
+        self.started_at = time.monotonic()
+        self.stopped_at = math.inf
         self._voice = voice
         self._loudspeaker = loudspeaker
         self._queued_seconds: list[float] = []
@@ -29,9 +35,13 @@ class Speech:
     def over(self) -> bool:
         return not self._thread.is_alive() and not self._loudspeaker.busy
 
+    def sounding_at(self, moment: float) -> bool:
+        return self.started_at <= moment <= self.stopped_at + _ECHO_TAIL_SECONDS
+
     def stop(self) -> Sequence[str]:
         """Returns the clauses that were not heard to their end."""
         with self._lock:
+            self.stopped_at = time.monotonic()
             self._stopped.set()
             unplayed = self._loudspeaker.waiting_seconds
             self._loudspeaker.stop()

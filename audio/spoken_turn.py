@@ -12,17 +12,20 @@ from rapidfuzz import fuzz, utils
 from assistant.commands.context import Hearing
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.results import Prepared, TurnResult
+from audio.aloud import clauses
 from audio.engine import CHANNEL
 from audio.hearing import after_wake_phrase, hints_for, interpret
 from audio.recognisers.protocol import Hints, Recogniser, Utterance
 from audio.samples import RATE, Samples, joined
+from audio.speaking import Speech
+from audio.voice import Voice
 from audio.worker import Worker
 
 _BLOCKS_PER_FEED = 10
 # Speech stops a reply, so the reply's echo cannot last much longer than the trip through the devices and the room.
 _LONGEST_ECHO_SECONDS = 0.7
 _SHORTEST_WORD_SECONDS = 0.2
-_ECHO_LIKENESS = 85
+_ECHO_LIKENESS = 75
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class SpokenTurn:
         self,
         assistant: Assistant,
         recogniser: Recogniser,
+        voice: Voice | None,
         worker: Worker,
         *,
         wake_phrase: str,
@@ -52,6 +56,7 @@ class SpokenTurn:
     ) -> None:
         self._assistant = assistant
         self._recogniser = recogniser
+        self._voice = voice
         self._worker = worker
         self._wake_phrase = wake_phrase
         self._on_caption = on_caption
@@ -62,16 +67,19 @@ class SpokenTurn:
         self.ignored = False
         self.ended = False  # By the key.
         self.seconds = 0.0
-        self.spoken_seconds = 0.0
+        self._spoken_seconds = 0.0
+        self._last_spoken_at = 0.0
         self.draft: Future[Draft] | None = None
 
-    def add(self, block: Samples, speaking: bool) -> None:
+    def add(self, block: Samples, spoken_at: float | None = None) -> None:
+        """`spoken_at` is when the block was captured, if it is speech."""
         if self.ignored or self.ended:
             return
         self._unfed.append(block)
         self.seconds += len(block) / RATE
-        if speaking:
-            self.spoken_seconds += len(block) / RATE
+        if spoken_at is not None:
+            self._last_spoken_at = spoken_at
+            self._spoken_seconds += len(block) / RATE
             self._edition += 1
             self.draft = None
         if len(self._unfed) >= _BLOCKS_PER_FEED:
@@ -97,11 +105,11 @@ class SpokenTurn:
     def commit(self, draft: Draft) -> Future[TurnResult]:
         return self._worker.submit(partial(self._commit, draft))
 
-    def could_be_echo(self, draft: Draft, reply: str) -> bool:
-        if self.spoken_seconds < _SHORTEST_WORD_SECONDS or not draft.words:
+    def could_be_echo(self, draft: Draft, reply: Speech) -> bool:
+        if self._spoken_seconds < _SHORTEST_WORD_SECONDS or not draft.words:
             return True
-        alike = fuzz.partial_ratio(draft.words, reply, processor=utils.default_process)
-        return self.spoken_seconds < _LONGEST_ECHO_SECONDS and alike >= _ECHO_LIKENESS
+        alike = fuzz.partial_ratio(draft.words, " ".join(reply.clauses), processor=utils.default_process)
+        return self._last_spoken_at < reply.stopped_at + _LONGEST_ECHO_SECONDS and alike >= _ECHO_LIKENESS
 
     def _hand_over(self) -> None:
         self._worker.submit(partial(self._feed, joined(self._unfed)))
@@ -142,8 +150,15 @@ class SpokenTurn:
         trails_off = unfinished(words) if words else bool(heard)  # The wake phrase alone is a beginning.
         draft = Draft(words, hearing, True, trails_off, recognise_ms=1000 * (time.perf_counter() - started))
         if words and not trails_off and edition == self._edition and self._assistant.settings.provider == "local":
-            return replace(draft, prepared=self._assistant.prepare(words, channel=CHANNEL, hearing=hearing))
+            return replace(draft, prepared=self._prepare(words, hearing))
         return draft
+
+    def _prepare(self, words: str, hearing: Hearing) -> Prepared:
+        prepared = self._assistant.prepare(words, channel=CHANNEL, hearing=hearing)
+        if self._voice:
+            for opening in clauses(self._assistant.rehearse(prepared).reply)[:1]:
+                self._voice.get_ready_to_say(opening)
+        return prepared
 
     def _commit(self, draft: Draft) -> TurnResult:
         if draft.prepared:

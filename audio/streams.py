@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from audio.devices import Device, DeviceUnavailable, cannot_open, find_device, portaudio
-from audio.samples import RATE, Chopper, Resampler, Samples, joined, silence
+from audio.samples import RATE, Chopper, Resampler, Samples, joined
 
 BLOCK_SECONDS = 0.02
 BLOCK = round(RATE * BLOCK_SECONDS)
 _BACKLOG_BLOCKS = 1500  # Half a minute.
 # An unplugged device often just stops calling back, with no error.
-_STALL_SECONDS = 2.0
+_STALL_SECONDS = 3.0
 _BUFFER_SECONDS = 0.04
 
 
@@ -25,33 +25,40 @@ class Microphone:
 
     def __init__(self, chosen: str | None = None) -> None:
         self.device = find_device("input", chosen)
-        self._captured: queue.Queue[Samples] = queue.Queue(_BACKLOG_BLOCKS)
+        self._captured: queue.SimpleQueue[tuple[float, Samples]] = queue.SimpleQueue()
         self._ready: deque[Samples] = deque()
         self._resampler = Resampler(self.device.rate, RATE)
         self._chopper = Chopper(BLOCK)
-        self._last_sound = time.monotonic()
+        self._ready_until = time.monotonic()
         self._stream = _open(portaudio().InputStream, self.device, self._capture)
+
+    @property
+    def heard_at(self) -> float:
+        """When the block last read was captured, which on a busy machine may be a while ago."""
+        return self._ready_until - len(self._ready) * BLOCK_SECONDS
 
     def read(self, timeout: float = 0.1) -> Samples | None:
         """The next 20 ms at 16 kHz, or None if they are late. Raises `DeviceUnavailable` once the device is gone."""
         while not self._ready:
             try:
-                captured = self._captured.get(timeout=timeout)
+                captured = [self._captured.get(timeout=timeout)]
             except queue.Empty:
-                if not self._stream.active or time.monotonic() - self._last_sound > _STALL_SECONDS:
+                if not self._stream.active or time.monotonic() - self._ready_until > _STALL_SECONDS:
                     raise DeviceUnavailable("The microphone has gone.", "Plug it back in, or type.") from None
                 return None
+            captured += [self._captured.get() for _ in range(self._captured.qsize())]
+            self._ready_until = captured[-1][0]
             # Many interfaces leave one of two channels silent, so neither can be picked blindly.
-            self._ready.extend(self._chopper.feed(self._resampler.feed(captured.mean(axis=1))))
+            mono = joined([block for _, block in captured]).mean(axis=1)
+            self._ready.extend(self._chopper.feed(self._resampler.feed(mono)))
         return self._ready.popleft()
 
     def close(self) -> None:
         self._stream.close(ignore_errors=True)
 
     def _capture(self, block: Samples, *_: object) -> None:
-        self._last_sound = time.monotonic()
-        if not self._captured.full():
-            self._captured.put_nowait(block.copy())
+        if self._captured.qsize() < _BACKLOG_BLOCKS:
+            self._captured.put((time.monotonic(), block.copy()))
 
 
 class Loudspeaker:
@@ -109,7 +116,7 @@ class Loudspeaker:
                 self._waiting[0] = self._waiting[0][len(pieces[-1]) :]
                 if not len(self._waiting[0]):
                     self._waiting.popleft()
-        block = joined([*pieces, silence(wanted, rate=1)])
+        block = joined([*pieces, np.zeros(wanted, np.float32)])
         out[:] = block[:, np.newaxis]
         if self._on_played:
             self._on_played(block, self.device.rate)

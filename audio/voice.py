@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import threading
 from functools import lru_cache
 from pathlib import Path
 
@@ -60,10 +61,18 @@ class Voice:
         self.piper = PiperVoice(session=session, config=config)
         self.rate: int = config.sample_rate
         # Replies repeat themselves ("split three ways"), and a likely opening can be made before it is needed.
-        self.say = lru_cache(_CLAUSES_KEPT)(self._say)
+        self._made = lru_cache(_CLAUSES_KEPT)(self._make)
+        self._lock = threading.Lock()
 
-    def _say(self, clause: str) -> Samples:
+    def say(self, clause: str) -> Samples:
         """One of `aloud.clauses`, starting at once and followed by the pause that its punctuation asks for."""
+        with self._lock:
+            return self._made(clause)
+
+    def get_ready_to_say(self, clause: str) -> None:
+        threading.Thread(target=self.say, args=[clause], name="speech ahead").start()
+
+    def _make(self, clause: str) -> Samples:
         sound = joined([chunk.audio_float_array for chunk in self.piper.synthesize(clause)])
         audible = np.flatnonzero(np.abs(sound) > _AUDIBLE)
         if not len(audible):

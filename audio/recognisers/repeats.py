@@ -19,6 +19,6 @@ def without_repeats(words: Sequence[str], cut_short: bool) -> int:
             if cut_short and len(rest) >= min(2 * period, _SHORTEST_SENTENCE):
                 return end
             # "Fifty fifty" and "very, very" are things that people say.
-            if len(rest) % period == 0 and (whole_sentence or period >= _SHORTEST_SENTENCE):
+            if len(rest) % period == 0 and (whole_sentence or period >= _SHORTEST_SENTENCE or len(rest) > period):
                 return end
     return len(words)

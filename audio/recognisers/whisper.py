@@ -19,7 +19,7 @@ from audio.recognisers.repeats import without_repeats
 from audio.recognisers.spectrogram import log_mel
 from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper
 from audio.samples import RATE, Samples, joined
-from audio.vocabulary import NUMBERS, bare
+from audio.vocabulary import NUMBERS, bare, numbers_in
 
 # Time grows with the window, but with less silence than this after the speech the decoder loops.
 _SHORTEST_WINDOW_SECONDS = 6
@@ -35,8 +35,10 @@ _MAX_NAME_TOKENS = 80
 _NO_SPEECH = 0.6
 _LEAST_CONFIDENCE = 0.15
 # Another number is followed up when its odds against the chosen word are this good, and reported when they stay so.
-_WORTH_FOLLOWING = 0.05
-_TORN = 0.05
+_WORTH_FOLLOWING = 0.1
+_TORN = 0.15
+_SHAKY_NUMBER = 0.35  # Less confident than this, any rival is reported.
+_AMOUNT_HEAD_START = 20  # After "how much?", a number is this many times likelier than Whisper thinks.
 
 _EXAMPLE = "I paid twenty six dollars and ten cents for lunch."
 _BEFORE_AN_AMOUNT = "eleven dollars, twenty six, forty one. the amount was"
@@ -54,6 +56,10 @@ class _Decoded:
     @property
     def text(self) -> str:
         return Transcript(self.words).text
+
+    @property
+    def shaky(self) -> bool:
+        return any(word.confidence < _SHAKY_NUMBER and numbers_in(word.text) for word in self.words)
 
     @property
     def log_chance(self) -> float:
@@ -98,7 +104,7 @@ class Whisper:
 class _Utterance:
     def __init__(self, whisper: Whisper, hints: Hints) -> None:
         self._whisper = whisper
-        self._prompt = whisper.prompt(hints)
+        self._hints = hints
         self._waiting: list[Samples] = []
         self._settled: list[Transcript] = []
 
@@ -119,7 +125,7 @@ class _Utterance:
         shortest = _WINDOW_FOR_A_WORD_SECONDS if len(sound) < _A_WORD_SECONDS * RATE else _SHORTEST_WINDOW_SECONDS
         window = max(shortest, math.ceil(len(sound) / RATE + _PADDING_SECONDS))
         for seconds in (window, min(2 * window, _FULL_WINDOW_SECONDS)):
-            if (transcript := _Window(self._whisper, self._prompt, sound, seconds).transcript()) is not None:
+            if (transcript := _Window(self._whisper, self._hints, sound, seconds).transcript()) is not None:
                 return transcript
         return Transcript()
 
@@ -127,9 +133,10 @@ class _Utterance:
 class _Window:
     """One piece of sound, encoded once and then read as often as need be."""
 
-    def __init__(self, whisper: Whisper, prompt: list[int], sound: Samples, seconds: int) -> None:
+    def __init__(self, whisper: Whisper, hints: Hints, sound: Samples, seconds: int) -> None:
         self._whisper = whisper
-        self._prompt = prompt
+        self._prompt = whisper.prompt(hints)
+        self._head_start = _AMOUNT_HEAD_START if hints.wants_amount else 1
         self._max_tokens = 8 + round(len(sound) / RATE * _TOKENS_PER_SECOND)
         peak = max(float(np.abs(sound).max(initial=0)), 1e-4)
         self._mel = log_mel(sound * np.float32(0.5 / peak), seconds)
@@ -141,18 +148,22 @@ class _Window:
     def transcript(self) -> Transcript | None:
         """None if the decoder lost its way."""
         best = self._decode()
-        if best.no_speech > _NO_SPEECH or best.log_chance < math.log(_LEAST_CONFIDENCE) * len(best.chances):
+        if best.no_speech > _NO_SPEECH or self._merit(best) < math.log(_LEAST_CONFIDENCE) * len(best.chances):
             return Transcript()
         if best.lost:
             return None
         rivals = []
         if (rival := self._rival(best)) and not rival.lost:
-            best, rival = sorted([best, rival], key=lambda decoded: -decoded.log_chance)
-            if rival.log_chance - best.log_chance > math.log(_TORN):
+            if self._merit(rival) > self._merit(best) and (self._head_start > 1 or not rival.shaky):
+                best, rival = rival, best
+            if best.shaky or self._merit(rival) - self._merit(best) > math.log(_TORN):
                 rivals.append(rival.text)
         if len(best.words) == 2 and bare(best.words[0].text) == bare(best.words[1].text):
             rivals.append(best.words[0].text)  # "Twenty twenty" may be the decoder's stutter.
         return Transcript(best.words, tuple(rivals), cache(self._weigh))
+
+    def _merit(self, decoded: _Decoded) -> float:
+        return decoded.log_chance + (math.log(self._head_start) if numbers_in(decoded.text) else 0)
 
     def _decode(self, start: Sequence[int] = ()) -> _Decoded:
         prompt = [*self._prompt, self._whisper.special("notimestamps")]
@@ -197,8 +208,9 @@ class _Window:
         for step, token in enumerate(best.tokens):
             chosen = bare(self._whisper.tokenizer.decode([token]))
             if chosen in NUMBERS:
-                odds[step, sorted(NUMBERS).index(chosen)] = 0
-        if odds.max(initial=0) < _WORTH_FOLLOWING:
+                odds[step : step + 2, sorted(NUMBERS).index(chosen)] = 0  # Neither itself, nor its stutter.
+        head_start = 1 if numbers_in(best.text) else self._head_start
+        if not best.shaky and odds.max(initial=0) * head_start < _WORTH_FOLLOWING:
             return None
         step, number = divmod(int(odds.argmax()), odds.shape[1])
         return self._decode([*best.tokens[:step], self._whisper.numbers[number]])

@@ -19,41 +19,43 @@ from unittest import mock
 import numpy as np
 
 from audio.devices import look_again
-from audio.samples import RATE, decibels, from_pcm, joined, to_pcm
+from audio.samples import RATE, decibels, from_pcm, to_pcm
 from tests.support.programs import need
 
 RAW = ["--raw", "--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=20"]
 AUDIBLE_DB = -45
+BLOCK_BYTES = 2 * RATE // 100
 
 
 def wait_until(condition, seconds=30, what="the condition"):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Waited {seconds} s for {what}."
-        time.sleep(0.005)
+        time.sleep(0.02)
     return result
 
 
 class Tape:
-    """What a device played, in blocks of 10 ms with the time at which each arrived."""
+    """What a device played, and when. The reader does little, so as not to slow what is being measured."""
 
     def __init__(self, process):
-        self.blocks = []
+        self.blocks = []  # The time at which each 10 ms arrived, and its bytes.
+        self._audible = []
         self.reader = threading.Thread(target=self._read, args=[process.stdout], daemon=True)
         self.reader.start()
 
     def _read(self, pipe):
-        while len(pcm := pipe.read(RATE // 100 * 2)) == RATE // 100 * 2:
-            samples = from_pcm(pcm)
-            self.blocks.append((time.monotonic(), samples, decibels(samples) > AUDIBLE_DB))
+        while len(pcm := pipe.read(BLOCK_BYTES)) == BLOCK_BYTES:
+            self.blocks.append((time.monotonic(), pcm))
 
     @property
     def samples(self):
-        return joined([samples for _, samples, _ in self.blocks])
+        return from_pcm(b"".join(pcm for _, pcm in self.blocks))
 
     def sounds(self, after=0.0):
         """The times of the blocks that could be heard."""
-        return [at for at, _, audible in self.blocks if audible and at > after]
+        self._audible += [any(pcm) and decibels(from_pcm(pcm)) > AUDIBLE_DB for _, pcm in self.blocks[len(self._audible) :]]
+        return [at for (at, _), audible in zip(self.blocks, self._audible, strict=False) if audible and at > after]
 
     def wait_for_sound(self, after=0.0, seconds=30):
         return wait_until(lambda: self.sounds(after), seconds, "a sound")[0]

@@ -1,0 +1,45 @@
+"""A running voice engine, with everything that it reported and when."""
+
+import time
+
+from audio.engine import MicState, Problem, StateChanged, TurnFinished, open_engine
+from tests.support.pulse import wait_until
+
+
+class Session:
+    def __init__(self, assistant, **settings):
+        self.events = []
+        self.engine = open_engine(assistant, assistant.settings.model_copy(update=settings), self._note)
+
+    def __enter__(self):
+        self.engine.start()
+        wait_until(lambda: self.state not in (None, MicState.LOADING), 600, "the models")
+        return self
+
+    def __exit__(self, *_):
+        self.engine.close()
+
+    def _note(self, event):
+        self.events.append((time.monotonic(), event))
+
+    def of(self, kind):
+        return [event for _, event in self.events if isinstance(event, kind)]
+
+    @property
+    def state(self):
+        return next((event.state for event in reversed(self.of(StateChanged))), None)
+
+    @property
+    def turns(self):
+        return [event.result for event in self.of(TurnFinished)]
+
+    def wait_for(self, state):
+        wait_until(lambda: self.state is state, 60, f"{state}; the problems were {self.of(Problem)}")
+
+    def wait_for_turn(self, number):
+        wait_until(lambda: len(self.turns) >= number, 60, f"turn {number}")
+        return self.turns[number - 1]
+
+    def listen(self):
+        self.engine.toggle_listening()
+        self.wait_for(MicState.LISTENING)
