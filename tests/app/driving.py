@@ -1,6 +1,7 @@
 """Running the app without a terminal, and reading what it shows."""
 
 import asyncio
+import re
 import time
 from contextlib import asynccontextmanager
 
@@ -42,17 +43,24 @@ class Driver:
     async def sees(self, text, seconds=30):
         await self.until(lambda: text in self.screen, seconds)
 
+    @property
+    def _at_rest(self):
+        """The watch never ends, and the worker that opened a dialog waits for the user."""
+        workers = [each for each in self.app.workers if each.group != "watch" and not each.is_finished]
+        working = [each for each in workers if len(self.app.screen_stack) == 1 or each.node is self.app.screen]
+        queued = any(each.message_queue_size for each in (self.app, *self.app.screen.walk_children(with_self=True)))
+        return wait_for_threads(0) and not (working or queued)
+
     async def settle(self):
-        """Until nothing is at work, twice running. The watch never ends, and a dialog's opener waits for the user."""
+        """Long enough at rest for a frame to be drawn. Pilot's own pause waits for the processor, and is far slower."""
         calm = 0
-        while calm < 2:
-            await self.pilot.pause(0.01)
-            working = [each for each in self.app.workers if each.group != "watch" and not each.is_finished]
-            calm = calm + 1 if wait_for_threads(0) and (not working or len(self.app.screen_stack) > 1) else 0
+        while calm < 5:
+            await asyncio.sleep(0.005)
+            calm = calm + 1 if self._at_rest else 0
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self.app.simulate_key(key)
             await self.settle()
 
     async def fill(self, text):
@@ -85,3 +93,9 @@ async def running(assistant, size=SMALL, *, open_engine=ScriptedEngine, **option
         finally:
             app.voice.close()
     wait_for_threads(10)
+
+
+def picture(app):
+    """As an SVG that fetches no font, and keeps its spaces in any viewer."""
+    svg = re.sub(r"\s*@font-face\s*\{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
+    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono, Menlo")

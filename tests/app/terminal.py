@@ -4,6 +4,7 @@ import fcntl
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import termios
@@ -12,6 +13,7 @@ from contextlib import suppress
 
 from assistant.text import printable
 
+F2, F6, CTRL_Q = "\x1bOQ", "\x1b[17~", "\x11"
 LEAVES_SCREEN = "\x1b[?1049l"
 
 
@@ -20,7 +22,8 @@ class Terminal:
         self._keyboard, screen = pty.openpty()
         fcntl.ioctl(screen, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
         environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"} | environment
-        self.process = subprocess.Popen(command, stdin=screen, stdout=screen, stderr=screen, env=environment)
+        ends = dict.fromkeys(("stdin", "stdout", "stderr"), screen)
+        self.process = subprocess.Popen(command, **ends, env=environment, process_group=0)
         os.close(screen)
         self._drawn = b""
 
@@ -28,9 +31,14 @@ class Terminal:
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         os.close(self._keyboard)
+
+    @property
+    def drawn(self):
+        return self._drawn.decode(errors="replace")
 
     def type(self, keys):
         os.write(self._keyboard, keys.encode())
@@ -45,7 +53,7 @@ class Terminal:
         deadline = time.monotonic() + seconds
         while self._read():
             assert time.monotonic() < deadline, "It did not end."
-        left = self._drawn.decode(errors="replace").rpartition(LEAVES_SCREEN)[2]
+        left = self.drawn.rpartition(LEAVES_SCREEN)[2]
         return self.process.wait(), printable(left).strip().splitlines()
 
     def _read(self):

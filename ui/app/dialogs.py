@@ -67,6 +67,8 @@ class Confirm(Dialog[bool]):
 class Pick(Dialog[int]):
     """Gives the place of the option chosen."""
 
+    AUTO_FOCUS = "OptionList"
+
     def __init__(self, title: str, options: Sequence[Content | str], *, current: int = 0, note: str = "") -> None:
         super().__init__(title)
         self._options = [Content(one_line(each)) if isinstance(each, str) else each for each in options]
@@ -159,4 +161,6 @@ def _control(field: Field) -> Input | Select[str]:
         options = [(Content(choice), choice) for choice in field.choices]
         value = field.value or field.choices[0]
         return Select(options, value=value, allow_blank=False, name=field.name, compact=True)
-    return Input(field.value, field.hint, name=field.name, compact=True)
+    line = Input(field.value, field.hint, name=field.name, compact=True)
+    line.cursor_blink = False
+    return line

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+TYPING_PAUSE_S = 0.12  # A search waits this long for the next letter.
+
 
 @dataclass
 class Run(Message):
@@ -68,7 +70,7 @@ class Pane(Container):
 
     def enter(self) -> None:
         """Take the focus."""
-        self.query("*").focus()
+        raise NotImplementedError
 
     async def read(self, reader: Callable[[View], T]) -> T:
         return await in_thread(lambda: self.assistant.read(reader))

@@ -41,7 +41,7 @@ class Watch:
         while True:
             await asyncio.sleep(_POLL_S)
             await self.look()
-            if self._undistilled_since and self._idle(self._undistilled_since):
+            if self._undistilled_since and time.monotonic() - self._undistilled_since > _IDLE_S and self._idle:
                 self._undistilled_since = None
                 self._app.run_worker(self._distil(), group="distil")
 
@@ -82,8 +82,9 @@ class Watch:
     def _busy(self) -> bool:
         return self._app.taking_turn.locked() or self._app.voice.state == MicState.THINKING
 
-    def _idle(self, since: float) -> bool:
-        return time.monotonic() - since > _IDLE_S and not self._busy and self._app.voice.state != MicState.LISTENING
+    @property
+    def _idle(self) -> bool:
+        return self._app.is_running and not self._busy and self._app.voice.state != MicState.LISTENING
 
     def _read(self, view: View) -> tuple[Cursor, list[Event], list[Request], date]:
         events = events_after(view, self._cursor, _MOST_EVENTS) if self._cursor else []
@@ -95,6 +96,7 @@ class Watch:
             self._undistilled_since = time.monotonic()
         if any(event.kind == "memory.erased" for event in events):
             await talk.replay()
+            self._app.tell("Forgotten for good, along with the turns that mentioned it.")
         unseen = [event for event in events if event.entry and event.turn_id not in talk.shown_turns]
         for turn_id, same_turn in groupby(unseen, lambda event: event.turn_id):
             first, *rest = same_turn
@@ -116,12 +118,18 @@ class Watch:
             app.tell(f"{counted(len(fresh), 'request')} from agents wait for your approval.", how)
 
     async def _distil(self) -> None:
-        from assistant.memory.consolidation import consolidate
+        app = self._app
+
+        def distil() -> None:
+            from assistant.conversation.model.distilling import model_distiller
+            from assistant.memory.consolidation import consolidate
+
+            consolidate(app.assistant, distiller=model_distiller(app.assistant), should_stop=lambda: not self._idle)
 
         try:
-            await in_thread(lambda: consolidate(self._app.assistant))
+            await in_thread(distil)
         except Exception as error:
-            self._app.tell(explained(error), problem=True)
+            app.tell("Memory could not be consolidated.", explained(error), problem=True)
 
 
 def _news(by: str, entries: list[Entry]) -> str:

@@ -27,6 +27,7 @@ def config(
     ] = None,
     value: Annotated[str | None, typer.Argument(help="Save this as its value.")] = None,
     unset: Annotated[bool, typer.Option("--unset", help="Go back to its default.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Say what each setting does.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the settings and where each comes from, or change one."""
@@ -38,13 +39,16 @@ def config(
     if name and (unset or value is not None):
         _save(name, value)
         return
-    rows = _settings_now()
+    rows, name = _settings_now(), name and name.partition(".")[0]
     if as_json:
         print_json(rows[name] if name else rows)
+    elif explain:
+        for each in [name] if name else rows:
+            print(f"{each} = {_as_typed(rows[each]['value']) or '(unset)'}\n    {rows[each]['help']}")
     elif name:
         print(_as_typed(rows[name]["value"]))
     else:
-        print_table((each, _as_typed(row["value"]) or "-", row["from"], row["help"]) for each, row in rows.items())
+        print_table((each, _as_typed(row["value"]) or "-", row["from"]) for each, row in rows.items())
 
 
 def _known(typed: str) -> str:

@@ -126,7 +126,7 @@ def _person(typed: str, roster: Roster) -> str:
 
 
 def _parts(typed: str, roster: Roster) -> list[tuple[str, Decimal | None]]:
-    parts = []
+    parts: list[tuple[str, Decimal | None]] = []
     for part in filter(None, (piece.strip() for piece in re.split(r",(?!\d)| and ", typed))):
         found = None if roster.find(part) else re.fullmatch(rf"(.+?) ({_AMOUNT})", part)
         parts.append((_person(found[1], roster), _amount(found[2])) if found else (_person(part, roster), None))

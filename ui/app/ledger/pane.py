@@ -24,11 +24,10 @@ from assistant.text import listed, one_line
 from ui.app.background import task
 from ui.app.dialogs import Confirm
 from ui.app.ledger import exchange, forms
-from ui.app.pane import Pane, Run, SearchLine
+from ui.app.pane import TYPING_PAUSE_S, Pane, Run, SearchLine
 from ui.app.wording import lines, muted, particulars, signed, text, title, when, who, who_paid, who_shares
 
 _PAGE = 100
-_TYPING_PAUSE_S = 0.12
 _PLAN_CELLS = 30
 _EMPTY = "Nothing is recorded yet.\nSay what you paid on the Talk screen, or press I to import."
 
@@ -98,7 +97,7 @@ class LedgerPane(Pane):
 
     @on(Input.Changed)
     def _typed(self) -> None:
-        self._load(after_s=_TYPING_PAUSE_S)
+        self._load(after_s=TYPING_PAUSE_S)
 
     @task(latest_only=True)
     async def _load(self, after_s: float = 0) -> None:

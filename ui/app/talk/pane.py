@@ -55,7 +55,7 @@ class TalkPane(Pane):
         if unused and not turns and not self.conversation.children:
             await self.conversation.mount(Welcome(self))
         self.query_one(RecalledList).show(None)
-        for turn in turns[-_REPLAYED:]:
+        for turn in [turn for turn in turns if turn.reply][-_REPLAYED:]:  # An erased one has none.
             self.add(turn)
         self.reload()
 

@@ -20,7 +20,7 @@ class BalanceBars(Widget):
 
     def show(self, balances: Balances | None) -> None:
         self._balances = balances
-        self.query_ancestor("#balances").border_subtitle = "− owes · + is owed" if balances else None
+        self.query_ancestor("#balances", Widget).border_subtitle = "− owes · + is owed" if balances else None
         self.refresh(layout=True)
 
     def render(self) -> Content:

@@ -1,0 +1,45 @@
+import pytest
+
+from assistant.agents.approvals import latest
+from assistant.agents.proposals import propose_money
+from assistant.agents.tokens import Client
+from tests.app.driving import running
+from tests.support.ledger import nets
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_the_plots_follow_the_month_the_person_and_the_currency(household):
+    async with running(household) as app:
+        for key, title in (
+            ("f7", "March 2026 · $739.10"),
+            ("left", "February 2026 · $680.45"),
+            ("w", "February 2026 · $2,041.35"),
+            ("y", "2026 · $6,213.95"),
+            ("c", "2026 · €434.00"),
+        ):
+            await app.press(key)
+            assert title in app.screen
+
+
+async def test_every_screen_bears_an_empty_ledger_and_a_tiny_window(quipu):
+    async with running(quipu, (40, 12)) as app:
+        await app.press("f6", "e", "u", "s", "f7", "left", "c", "f8", "f", "r", "f9", "a", "ctrl+n")
+        assert app.app.focused is app.app.prompt.line
+    assert quipu.history(5) == []
+
+
+async def test_an_agents_requests_are_announced_and_decided(quipu):
+    async with running(quipu) as app:
+        for amount in (10, 20, 30):
+            propose_money(
+                quipu, Client(quipu.settings.user, "planner", can_write=True), f"I paid {amount} for pizza with Sam"
+            )
+        await app.sees("System (3)")
+        await app.press("f9", "a", "y", "d")
+        await app.say("not ours")
+        await app.press("e")
+        await app.say("I paid 50 for pizza with Sam")
+        assert "No agent is waiting" in app.screen
+    assert [request.status for request in quipu.read(latest)] == ["approved", "denied", "edited"]
+    assert nets(quipu)["Sam"] == "-30.00"

@@ -1,0 +1,48 @@
+import pytest
+
+from assistant.memory.browsing import counts, list_memories
+from assistant.memory.facts import write_facts
+from tests.app.driving import WIDE, running
+from tests.app.household import RENT_RULE
+
+pytestmark = pytest.mark.anyio
+
+
+def facts(quipu):
+    return [memory.text for memory in quipu.read(lambda view: list_memories(view, "semantic"))]
+
+
+async def test_a_fact_shows_its_history_and_a_date_shows_what_held_then(household):
+    async with running(household, WIDE) as app:
+        await app.press("f8")
+        assert "History" in app.screen
+        assert "Jan 2 to Mar 16" in app.screen
+        await app.press("d")
+        await app.say("2026-02-01")
+        listed = [line[:70] for line in app.screen.splitlines()]
+        assert any("library" in line for line in listed)
+        assert not any("hospital" in line for line in listed)
+        await app.press("right")
+        assert f"“{RENT_RULE}" in app.screen
+
+
+async def test_a_fact_is_found_by_meaning_and_forgotten_after_asking(household):
+    async with running(household) as app:
+        await app.press("f8", "slash")
+        await app.say("nut allergy")
+        await app.press("f", "escape")
+        assert len(facts(household)) == 2
+        await app.press("f", "y")
+        assert "peanuts" not in app.screen
+    assert [text for text in facts(household) if "peanuts" in text] == []
+
+
+async def test_a_conflict_is_resolved_for_either_side(household):
+    household.change(lambda change: write_facts(change, "Sam works at the bakery"), source="agent:planner")
+    async with running(household) as app:
+        await app.press("f8", "left")
+        assert "Conflicts 1" in app.screen
+        await app.press("r", "down", "enter")
+    assert household.read(counts)["conflicts"] == 0
+    [work] = [text for text in facts(household) if "works" in text]
+    assert "bakery" in work

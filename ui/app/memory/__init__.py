@@ -1,0 +1,1 @@
+"""What Quipu remembers, where it heard it, and what it believed before."""
