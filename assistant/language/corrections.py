@@ -32,11 +32,11 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
     if several := book.first("several"):
         count = int(figure.value) if (figure := several.value("count")) else 2
         return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
-    if book.first("last"):
+    if book.first("last") and not (book.claim("last") and entries_named(said)):
         if not just_posted(context) and context.turns and any(isinstance(c, Remember) for c in context.turns[0].commands):
             return None
         return (Undo(),)
-    if book.first("elsewhere") or not (found := book.claim("named")):
+    if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
         return None
     if any(mark.instead_of for mark in said.marks) or (read_changes(said).first("leave", "rename")):
         return None
@@ -128,7 +128,9 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
     if named:
         pointed = [entry for entry in named if entry in just_posted(context)] or narrowed(named, _pointers(draft)) or named
         return pointed if cued else _uncued(draft, pointed)
-    if fresh and not (told and not draft.first("payer", "paid", "buyer")):
+    if fresh:
+        if told and not draft.first("payer", "paid", "buyer", *SHARER_ROLES) and not _last_turn_told_a_fact(said):
+            raise Refusal(f"I can't find an entry for {draft.description}. For the latest, say “make it 45”.")
         return ()
     if _last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave"):
         return ()

@@ -272,6 +272,7 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
     if roles & set(TRANSFER_ROLES):
         return True
     splits = bool(roles & {"among", "even", "ways", "ratio", "split", "personal", "treat", "same"}) or any("splits" in f.slots for f in findings)
+    splits = splits and bool(known or said.others or roles & {"personal", "treat", "same"} or said.has("we", "us"))
     if not figures:
         spends = any(f.role in ("payer", "paid") and any(m.word in wordlist("spending") for m in f.marks) for f in findings)
         together = splits or "record" in roles or bool(roles & {"with", "for"}) or any(m.word == "our" for m in said.marks)

@@ -28,7 +28,7 @@ def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
     """`previous` is the expense that this one follows on from, as in "and 12 for parking"."""
     said, context = draft.said, draft.said.context
     model = _model(draft) or previous
-    priced = [mark for mark in said.marks if mark.role not in ("rate", "aside")]
+    priced = [mark for mark in said.marks if mark.role not in ("rate", "convert", "aside")]
     group = next((mark.value.group for mark in said.of_kind(*PEOPLE) if mark.value.group), None)
     expense = Expense(
         draft.description or (model.description if model and draft.first("same") else ""),

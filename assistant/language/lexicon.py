@@ -41,15 +41,24 @@ def _senses(word: str) -> dict[str, str]:
     return senses
 
 
+@cache
+def _not_nouns() -> frozenset[str]:
+    """Words that the dictionary lacks, or that it has as nouns though they name no thing."""
+    numbers, dates = table("numbers"), table("dates")
+    counting = " ".join(numbers[name] for name in ("small", "tens", "ordinals")).split()
+    calendar = {*dates["months"], *dates["weekdays"]} - wordlist("also_words", "names") - {"sun"}
+    return wordlist("grammar") | wordlist("informal") | wordlist("finite_verbs") | calendar | {*counting, "hundred", "thousand"}
+
+
 def is_ordinary(word: str) -> bool:
-    if word in wordlist("grammar") or word in wordlist("informal") or _senses(word):
+    if word in _not_nouns() or _senses(word):
         return True
     return "-" in word and all(is_ordinary(part) for part in word.split("-"))
 
 
 def is_noun(word: str) -> bool:
     """Whether a word can name a thing. One that no list knows probably does."""
-    if word in wordlist("grammar") or word in wordlist("informal") or word in wordlist("finite_verbs"):
+    if word in _not_nouns():
         return False
     senses = _senses(word)
     return "noun" in senses or not senses

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from enum import Enum
 
 from assistant.language.categories import category_of, is_thing, lineage
+from assistant.language.clauses import number_clauses
 from assistant.language.lexicon import is_base_verb, is_finite_verb, is_noun, is_ordinary, wordlist
 from assistant.language.marks import PEOPLE, Mark, at, merged
 from assistant.language.patterns import Phrasebook
@@ -23,6 +24,7 @@ class _Look(Enum):
 
 def mark_names(marks: list[Mark], known: dict[str, str], not_people: Collection[str]) -> list[Mark]:
     marks = _join_full_names(_restore_apostrophes(marks, known), known)
+    number_clauses(marks)
     looks = {
         mark: look
         for index, mark in enumerate(marks)
@@ -103,7 +105,7 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
 
 def _is_billed(before: Mark) -> bool:
     """The "bill" of "the gas bill", but not of "for lunch bill paid"."""
-    if before.kind != "word" or not is_noun(before.word):
+    if before.kind != "word" or not is_noun(before.word) or (is_base_verb(before.word) and not is_thing(before.word)):
         return False
     return not {"dining", "entertainment", "transport"} & set(lineage(category_of(before.word))) or before.word == "gas"
 
@@ -143,7 +145,8 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     joined = before.word in wordlist("list_joins")
     left = at(marks, index - 2 - (at(marks, index - 2).word == ",")) if joined else before
     goes_on = after.word in wordlist("list_joins") or after.kind in (*PEOPLE, "name")
-    if left.kind == "person" and not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after)):
+    gets_a_thing = before.word == "and" and at(marks, index - 3).word in ("bought", "got")
+    if left.kind == "person" and (gets_a_thing or not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after))):
         priced = after.kind == "number" or after.word in ("was", "is", "for")
         if before.word == "and" or (joined and not priced) or goes_on:
             return not (priced and at(marks, index - 3).kind == "number" and left.value.kind != "me")

@@ -258,7 +258,8 @@ def _is_hundreds(marks: Sequence[Mark], index: int) -> bool:
 def _is_pronoun(marks: Sequence[Mark], index: int, end: int) -> bool:
     """The "one" of "that one" or "one of them"."""
     before, after = at(marks, index - 1).word, at(marks, end)
-    if marks[index].word != "one" or end > index + 1 or _cents(marks, end) or _currency_at(marks, end):
+    ratio = _TENS.get(after.word, 0) + _TENS.get(at(marks, end + 1).word, 0) == 100
+    if marks[index].word != "one" or end > index + 1 or (_cents(marks, end) and not ratio) or _currency_at(marks, end):
         return False
     return before in wordlist("before_one", "numbers") or after.word in wordlist("after_one", "numbers")
 

@@ -53,7 +53,7 @@ def _is_owned(mark: Mark, subject: Mark) -> bool:
     if mark.kind == "fraction":
         return subject.word != "i"
     named = mark.proper or mark.word in wordlist("given", "names")
-    return mark.word == "own" or (mark.kind == "word" and is_noun(mark.word) and not named)
+    return mark.word in ("own", "visa", "amex", "venmo") or (mark.kind == "word" and is_noun(mark.word) and not named)
 
 
 def _mark_phrases(marks: list[Mark]) -> list[Mark]:

@@ -46,6 +46,8 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
         raise Refusal("An amount cannot be negative. For money back, say “we got 30 back on the tickets”.")
     if figure.is_money:
         return _Odds.SURE
+    if marks[index].word == "one":
+        return _Odds.NONE
     if after.word in wordlist("measures") and not (before.word in ("paid", "spent") and figure.value > 12):
         return _Odds.NONE
     if figure.labels and before.word in wordlist("numbered"):

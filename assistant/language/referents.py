@@ -1,5 +1,6 @@
 """Find the entry that words such as "the taxi" or "that one" point to."""
 
+import re
 from collections.abc import Sequence
 
 from assistant.commands.context import Context, PastEntry
@@ -33,13 +34,15 @@ def entries_about(description: str, context: Context) -> list[PastEntry]:
     return [entry for entry in context.entries if category and belongs(entry.category, category)]
 
 
-def entries_named(said: Said, marks: Sequence[Mark] | None = None) -> list[PastEntry]:
+def entries_named(said: Said) -> list[PastEntry]:
     """The entries that the unclaimed words of a turn name, wherever in it they stand."""
-    marks = said.marks if marks is None else marks
+    marks = said.marks
     for start, end in thing_runs(marks):
         words = [mark.text for mark in marks[start:end] if stem(mark.word) not in wordlist("about_entries")]
-        if words and (found := entries_about(" ".join(words), said.context)):
-            return found
+        name = " ".join(words)
+        for part in (name, *re.split(" (?:and|in|at|for|from|on) ", name)) if words else ():
+            if found := entries_about(part, said.context):
+                return found
     return []
 
 

@@ -80,7 +80,8 @@ def _apply_contrasts(marks: list[Mark]) -> list[Mark]:
             if wrong in dropped or wrong.kind not in _REPLACEABLE:
                 continue
             edge = places[finding.marks[-1 if step > 0 else 0]]
-            near = [at(marks, edge + step * distance) for distance in range(1, 3 if step > 0 else 10)]
+            reach = [edge + step * distance for distance in range(1, 3 if step > 0 else 10)]
+            near = [at(marks, i) for i in reach if at(marks, i).word != "i" or at(marks, i + 1).word in wordlist("spending") | {"did"}]
             if right := next((mark for mark in near if _contrasts(mark, wrong) and mark not in dropped), None):
                 right.instead_of = wrong
                 dropped.update(finding.marks)

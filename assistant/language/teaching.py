@@ -49,7 +49,7 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
         return None
     findings = said.book("teaching").claim("until", "scope", *_ACTIONS[:4])
     findings += said.book("teaching").claim("usual_payer", "each_time", "always", "everything")
-    findings += find_roles(said)
+    findings += find_roles(said.part([mark for mark in said.marks if mark.role != "always"]))
     draft = Draft(said, findings)
     if not _teaches(draft):
         return _instruction(said)

@@ -50,7 +50,7 @@ def _is_dependant(mark: Mark) -> bool:
 
 def _fits(marks: Sequence[Mark], index: int) -> bool:
     mark = marks[index]
-    if _is_dependant(mark) or (mark.word in ("my", "our") and at(marks, index - 1).word in ("in", "for", "to", "of")):
+    if _is_dependant(mark) or (mark.word in ("my", "our") and at(marks, index - 1).word in ("in", "to", "of")):
         return True
     if mark.role not in (None, "label") or mark.kind not in ("word", "number", "digits", "ordinal", "date"):
         return mark.role == "for" and mark.word == "for" and _is_dependant(at(marks, index + 1))
