@@ -27,7 +27,7 @@ class Runner:
 class Race:
     engine: str
     debt: str
-    runners: list[Runner]  # In the order that they finished.
+    runners: list[Runner]  # The winner, then the rest as they finished.
     retries: int
     settled: bool
 
@@ -48,7 +48,7 @@ def run_race(settings: Settings) -> Race:
             return Runner(number, bool(result.entries), round(1000 * (time.perf_counter() - started), 1), result.reply)
 
         with ThreadPoolExecutor(_RUNNERS) as pool:
-            runners = sorted(pool.map(settle, range(1, _RUNNERS + 1)), key=lambda runner: runner.took_ms)
+            runners = sorted(pool.map(settle, range(1, _RUNNERS + 1)), key=lambda each: (not each.won, each.took_ms))
         with assistant.view() as view:
             settled = not balances(view)
         return Race(assistant.database.engine, debt.reply, runners, assistant.database.retries, settled)

@@ -112,11 +112,11 @@ def running_server():
 
 @contextmanager
 def primary_and_standby():
-    """Both servers, and a URL that names the two."""
+    """Both servers, and a URL that names the two, with the standby first so that clients have to pass it over."""
     primary, standby = PostgresServer(), PostgresServer()
     try:
         standby.follow(primary.create().start())
-        yield primary, standby, f"postgresql://quipu@127.0.0.1:{primary.port},127.0.0.1:{standby.port}/postgres"
+        yield primary, standby, f"postgresql://quipu@127.0.0.1:{standby.port},127.0.0.1:{primary.port}/postgres"
     finally:
         primary.stop()
         standby.stop()

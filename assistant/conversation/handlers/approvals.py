@@ -6,11 +6,11 @@ from dataclasses import replace
 from assistant.agents.approvals import Request, find_request, record_decision, waiting
 from assistant.agents.rehearsal import effect_of, entries_of, in_words, post_all, rehearsed
 from assistant.commands import Command
-from assistant.commands.context import CHOICE, OFFER, OpenQuestion, PastTurn
+from assistant.commands.context import OFFER, OpenQuestion, PastTurn
 from assistant.commands.dialogue import Decide, ShowApprovals
 from assistant.commands.money import Edit, Expense, Payment, SettleUp
 from assistant.conversation.gathering import gather
-from assistant.conversation.outcome import Outcome, Turn, asked, carry_out, declined
+from assistant.conversation.outcome import Outcome, Turn, carry_out, declined
 from assistant.errors import BadInput, NotFound
 from assistant.language.parser import understand
 from assistant.ledger.entries import Entry
@@ -39,8 +39,11 @@ def _show(command: ShowApprovals, turn: Turn) -> Outcome:
 def _decide(command: Decide, turn: Turn) -> Outcome:
     change, note = turn.change, one_line((command.edit if command.approve else command.reason)[:MAX_TURN_CHARS])
     requests = [find_request(change, command.request_id)] if command.request_id else waiting(change)
-    if len(requests) != 1:
-        return _which(turn, command, requests) if requests else declined(_NOTHING)
+    if not requests:
+        return declined(_NOTHING)
+    if len(requests) > 1:
+        # No commands are held for the answer, so that "deny the first" cannot be taken as picking one to approve.
+        return replace(_show(ShowApprovals(), turn), status="asked")
     [request] = requests
     if request.status == "expired":
         return declined(f"That request has expired, and nothing was done. {request.client} can ask again.")
@@ -63,13 +66,6 @@ def _read_out(requests: list[Request]) -> str:
     ]
     more = len(requests) - _MOST_SPOKEN
     return " ".join(said + [f"And {more} more."] * (more > 0))
-
-
-def _which(turn: Turn, command: Decide, requests: list[Request]) -> Outcome:
-    spoken = requests[:_MOST_SPOKEN]
-    choices = tuple(replace(command, request_id=request.id) for request in spoken)
-    options = {"options": [f"request {request.number}" for request in spoken]}
-    return asked(OpenQuestion(f"{_read_out(requests)} Which one?", CHOICE, turn.words, choices, options))
 
 
 def _allow(turn: Turn, request: Request, edit: str) -> Outcome:
