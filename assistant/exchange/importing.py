@@ -144,13 +144,13 @@ def _plan(view: View, history: History, choices: Choices, file_notes: Notes, pat
     if complaint:
         notes.add(complaint)
     drafts = _drafts(history, found, me, naming.ledger_names(history, me, roster, notes), choices) if found.new else []
-    missing = matching.no_longer_there(view, found) if not history.author else []
+    missing = matching.no_longer_there(found) if not history.author else []
     leaving = entries_by_id(view, found.outdated + (missing if choices.prune else []))
     if missing and not choices.prune:
         notes.add(_missing_note(view, missing))
     for number in found.differing:
         notes.about_row("The ledger has another version of this entry, which was kept", number)
-    for number in matching.lookalikes(view, found, found.outdated + missing):
+    for number in matching.lookalikes(found):
         notes.about_row("Possibly recorded before, as another entry has the same day and amount", number)
     report = Imported(
         source=history.source,

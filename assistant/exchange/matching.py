@@ -9,38 +9,31 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from assistant.exchange.history import History, Row
-from assistant.ledger.entries import STANDING
+from assistant.ledger.entries import Draft
 from assistant.store.change import View
-from assistant.store.database import marks, new_id
+from assistant.store.database import new_id
+
+Figures = tuple[str, str, int]  # Day, currency, minor units.
 
 _ORIGIN = "import"
-_PAGE = 500
 
 
 class Version(NamedTuple):
-    """An entry of the ledger that a row of the file may be about."""
+    """An entry of the ledger, as far as matching goes."""
 
     id: str
     line: str
-    origin: str | None
-    day: str
-    currency: str
-    amount_minor: int
+    row_id: str
+    series: str | None  # None unless it was imported.
+    figures: Figures
     stands: bool
     withdrawn: bool  # Its whole import was undone, so it may come in again.
-
-    @property
-    def row_id(self) -> str:
-        return self.origin.split(":")[1] if self.series and self.origin else self.id
-
-    @property
-    def series(self) -> str | None:
-        return self.origin.split(":")[3] if self.origin and self.origin.startswith(f"{_ORIGIN}:") else None
 
 
 @dataclass
 class Match:
     series: str | None
+    others: list[Version]  # Standing entries that the file says nothing about.
     new: list[Row] = field(default_factory=list)
     known: list[Version] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # Ids of entries that the file corrects or takes back.
@@ -50,21 +43,24 @@ class Match:
 
 
 def match(view: View, history: History) -> Match:
-    versions = _versions(view, [*(row.draft.line for row in history.rows), *history.undone])
+    named, everything = {*(row.draft.line for row in history.rows), *history.undone}, _versions(view)
+    versions = [version for version in everything if version.id in named or version.line in named]
+    others = [version for version in everything if version.stands and named.isdisjoint((version.id, version.line))]
     kept = [version for version in versions if not version.withdrawn]
     by_row = {version.row_id: version for version in kept} | {version.id: version for version in kept}
     by_line: dict[str, list[Version]] = defaultdict(list)
     for version in kept:
         by_line[version.line].append(version)
-    found = Match(next((version.series for version in kept if version.series), None))
+    found = Match(next((version.series for version in kept if version.series), None), others)
     found.attempts.update(version.row_id for version in versions if version.withdrawn)
     for row in history.rows:
-        draft, earlier = row.draft, by_line.get(row.draft.line, ())
+        draft, earlier = row.draft, by_line.get(row.draft.line, [])
         if known := by_row.get(draft.id):
             found.known.append(known)
-            if (known.day, known.currency, known.amount_minor) != (str(draft.day), draft.currency, draft.amount_minor):
+            if known.figures != _figures(draft):
                 found.differing.append(row.number)
-                found.other_currency = known.currency if known.currency != draft.currency else found.other_currency
+                if known.figures[1] != draft.currency:
+                    found.other_currency = known.figures[1]
         elif any(version.row_id not in row.replaces for version in earlier):
             found.known.append(earlier[-1])
             found.differing.append(row.number)
@@ -83,41 +79,36 @@ def links(found: Match, row: Row, series: str) -> dict[str, Any]:
     return origin | {"id": new_id(), "first_version": draft.line} if attempt else origin
 
 
-def no_longer_there(view: View, found: Match) -> list[str]:
+def no_longer_there(found: Match) -> list[str]:
     """The ids of entries that an earlier export in the series had, and this one has not."""
-    if not found.series:
-        return []
-    present = {version.id for version in found.known}
-    of_series = f"SELECT e.id FROM entries e WHERE e.owner IN (?, ?) AND e.origin LIKE ? AND {STANDING} ORDER BY e.seq"
-    ids = view.tx.column(of_series, *view.speaker.owners, f"{_ORIGIN}:%:{found.series}")
-    return [each for each in ids if each not in present]
+    return [version.id for version in found.others if found.series and version.series == found.series]
 
 
-def lookalikes(view: View, found: Match, leaving: list[str]) -> list[int]:
+def lookalikes(found: Match) -> list[int]:
     """The numbers of new rows with the day and amount of an entry that came some other way."""
-    if not found.new:
-        return []
-    days, explained = [row.draft.day for row in found.new], {*leaving, *(version.id for version in found.known)}
+    here = {version.figures for version in found.others if not found.series or version.series != found.series}
+    return [row.number for row in found.new if _figures(row.draft) in here]
+
+
+def _figures(draft: Draft) -> Figures:
+    return draft.day.isoformat(), draft.currency, draft.amount_minor
+
+
+def _versions(view: View) -> list[Version]:
+    """All of them, in one pass: a server may plan each page of look-ups in a freshly filled table as a full scan."""
     rows = view.tx.rows(
-        f"""SELECT e.id, e.day, e.currency, e.amount_minor FROM entries e
-            WHERE e.owner IN (?, ?) AND e.day BETWEEN ? AND ? AND {STANDING}""",
-        *(*view.speaker.owners, min(days), max(days)),
+        """SELECT id, first_version, origin, day, currency, amount_minor, turn_id, reverses, undoes_turn
+           FROM entries WHERE owner IN (?, ?) ORDER BY seq""",
+        *view.speaker.owners,
     )
-    here = {row[1:] for row in rows if row[0] not in explained}
-    return [n for n, draft, _ in found.new if here and (str(draft.day), draft.currency, draft.amount_minor) in here]
-
-
-def _versions(view: View, lines: list[str]) -> list[Version]:
-    found: dict[str, Version] = {}
-    for column in ("id", "first_version"):
-        for start in range(0, len(lines), _PAGE):
-            page = lines[start : start + _PAGE]
-            for row in view.tx.rows(
-                f"""SELECT e.id, COALESCE(e.first_version, e.id), e.origin, e.day, e.currency, e.amount_minor,
-                           r.id IS NULL, e.origin LIKE '{_ORIGIN}:%' AND r.undoes_turn = e.turn_id
-                    FROM entries e LEFT JOIN entries r ON r.owner = e.owner AND r.reverses = e.id
-                    WHERE e.owner IN (?, ?) AND e.{column} IN ({marks(page)})""",
-                *(*view.speaker.owners, *page),
-            ):
-                found[row[0]] = Version(*row)
-    return list(found.values())
+    undoing = {reverses: undoes_turn for *_, reverses, undoes_turn in rows if reverses}
+    versions = []
+    for entry_id, first, origin, day, currency, amount, turn_id, reverses, _ in rows:
+        if not reverses:
+            imported = origin and origin.startswith(f"{_ORIGIN}:")
+            _, row_id, _, series = origin.split(":") if imported else (None, entry_id, None, None)
+            stands, withdrawn = entry_id not in undoing, bool(imported) and undoing.get(entry_id) == turn_id
+            versions.append(
+                Version(entry_id, first or entry_id, row_id, series, (day, currency, amount), stands, withdrawn)
+            )
+    return versions

@@ -94,7 +94,7 @@ def _client(settings: Settings, place: Place) -> Iterator[Any]:
     config = Config(
         signature_version="s3v4",
         connect_timeout=3,
-        read_timeout=8,
+        read_timeout=6,
         retries={"total_max_attempts": 1},  # boto3's own retries would keep a dead endpoint quiet for a minute.
         request_checksum_calculation="when_required",
         response_checksum_validation="when_required",
