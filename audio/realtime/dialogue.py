@@ -10,7 +10,8 @@ from functools import partial
 from assistant.commands.context import Hearing
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.model.briefing import as_data, briefing, recent_turns
-from assistant.conversation.model.consultation import Consultation, needs_model
+from assistant.conversation.model.consultation import Consultation
+from assistant.conversation.model.routing import needs_model
 from assistant.conversation.model.figures import invents_figure
 from assistant.conversation.results import TurnResult
 from assistant.errors import QuipuError

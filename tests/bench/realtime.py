@@ -18,7 +18,7 @@ from audio.realtime.dialogue import Dialogue
 ROUNDS = 150
 SENTENCES = {
     "settled by the local parser": "I paid {n} for dinner with Sam and Priya",
-    "handed to the model": "Zorp the wibble, Sam and me, dinner, {n} zorps",
+    "handed to the model": "Pagué {n} por la cena con Sam",
 }
 
 

@@ -1,6 +1,7 @@
 """Whole calls: real sound devices, aiortc at both ends, and a real database."""
 
 import time
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -67,6 +68,13 @@ def phone(pulse, peer, embedder):
         each.assistant.close()
 
 
+@pytest.fixture
+def device_engine(monkeypatch):
+    """In place of the real one, whose speech models take seconds to load."""
+    monkeypatch.setattr("audio.live.DeviceEngine", made := mock.Mock())
+    return made.return_value
+
+
 def pitch(samples, rate):
     return np.argmax(np.abs(np.fft.rfft(samples))) * rate / len(samples)
 
@@ -123,7 +131,7 @@ def test_a_whole_conversation(phone, peer, pulse):
     assert peer.reads_out()["sentence"] == typed.reply
 
     # The line drops in the middle of a turn. The new call has the context, and the turn posts once.
-    peer.hears("Zorp the wibble, Sam and me, taxi, 10 zorps")
+    peer.hears("Pagué 10 por el viaje con Sam")
     peer.request()
     peer.drop()
     peer.picks_up()
@@ -161,7 +169,7 @@ def test_an_idle_call_hangs_up(phone, peer):
     assert not user.seen(Usage)[-1].live
 
 
-def test_the_daily_cap_ends_a_call_and_stops_the_next(phone, peer):
+def test_the_daily_cap_ends_a_call_and_stops_the_next(phone, peer, device_engine):
     first = phone(realtime_daily_minutes=0.005)
     first.engine.toggle_listening()
     assert "on this device" in first.told("cap")
@@ -170,13 +178,26 @@ def test_the_daily_cap_ends_a_call_and_stops_the_next(phone, peer):
     assert second.told("cap") and len(peer.sessions) == 1
 
 
-@pytest.mark.parametrize("answer", [refusal(401), "not a session description"], ids=["bad key", "bad answer"])
-def test_a_call_that_cannot_be_placed_falls_back_to_the_device_and_says_so(phone, cloud, answer):
-    cloud.answer_call = lambda *_: answer
+def test_a_call_that_cannot_be_placed_falls_back_to_the_device_and_says_so(phone, cloud):
+    cloud.answer_call = lambda *_: refusal(401)
     user = phone()
     user.engine.toggle_listening()
-    assert user.told("on this device")
-    user.reaches(MicState.OFF)
+    assert "refused the key" in user.told("on this device")
+    user.engine.toggle_listening()
+    user.reaches(MicState.LISTENING)
+
+
+def test_a_dropped_call_that_cannot_be_placed_again_keeps_the_turn_and_falls_back(phone, peer, cloud, device_engine):
+    user = phone(hands_free=True)
+    peer.picks_up()
+    peer.hears(ODD)
+    peer.request()
+    cloud.answer_call = lambda *_: "not a session description"
+    peer.drop()
+    user.told("on this device")
+    user.engine.say("Hello.")
+    wait_until(lambda: device_engine.say.called)
+    assert (user.last_turn.heard, user.last_turn.entries) == (ODD, [])
 
 
 def test_the_doctor_tries_each_service_that_has_a_key(cloud, peer):

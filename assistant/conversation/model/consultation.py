@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.commands import Command
-from assistant.commands.codec import encode
 from assistant.commands.context import CONFIRM
 from assistant.commands.dialogue import Ask, Decline, Say
-from assistant.commands.memory import Recall, Remember
+from assistant.commands.memory import Remember
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.model.briefing import recalled_texts
 from assistant.conversation.model.figures import figures_of, is_true_reply, sentences
@@ -28,20 +27,8 @@ from assistant.providers.chat import ToolCall
 from assistant.text import one_line
 
 _MOST_ROUNDS, _MOST_COMMANDS, _MOST_SAID = 4, 12, 4
-_UNCLEAR = "unclear"  # The kind of the parser's question about words that it could not place.
 _CHANGED = "(recorded|logged|posted|added|saved|booked|deleted|done)"
 _CLAIMS_A_CHANGE = re.compile(rf"(^|^\w+[,!] |\b(i|i've|i have|it's|that's|been|now) (just |also )?){_CHANGED}\b", re.I)
-
-
-def needs_model(assistant: Assistant, prepared: Prepared) -> bool:
-    """What the local parser fully understands stays local, free and instant."""
-    match prepared.commands:
-        case (Recall() | Remember(explicit=False),):
-            return assistant.rehearse(prepared).status == "declined"
-    return any(
-        (isinstance(command, Decline) and command.puzzled) or (isinstance(command, Ask) and command.kind == _UNCLEAR)
-        for command in prepared.commands
-    )
 
 
 class Consultation:
@@ -95,7 +82,7 @@ class Consultation:
         commands, note = self._conclude(remark, trouble)
 
         def reword(outcome: Outcome) -> str:
-            if outcome.status != "done" or not remark or commands == (Say(remark),):
+            if outcome.status != "done" or not remark or note or commands == (Say(remark),):
                 return f"{note} {outcome.reply}".strip()
             # A change is always read back in Quipu's words: true figures can still be pinned on the wrong person.
             if self.has_changes or outcome.entries:
@@ -152,12 +139,20 @@ class Consultation:
         if self._results:
             return self._agreed(), trouble
         if remark and self.is_true(remark):
-            return (self._question(remark) if remark.endswith("?") else Say(remark),), ""
+            return self._just_talk(remark), ""
         if self._unanswered:
             return self._unanswered, trouble
         if figures_of(remark):
             return local, "The model gave a figure that I could not confirm."
         return local, trouble or "The model gave no answer."
+
+    def _just_talk(self, remark: str) -> tuple[Command, ...]:
+        """What Quipu would have kept without a model, it keeps with one."""
+        if remark.endswith("?"):
+            return (self._question(remark),)
+        local = self._prepared.commands
+        kept = isinstance(local[0], Remember) and not self._prepared.context.question
+        return local if kept and self._rehearse(local).status == "done" else (Say(remark),)
 
     def _agreed(self) -> tuple[Command, ...]:
         commands, changes = self._completed(list(self._results)), self._changes()
@@ -165,7 +160,7 @@ class Consultation:
             return commands
         held = self._completed(changes)
         text = f"Nothing has changed yet. If you agree, it will read: {self._rehearse(held).reply} Shall I go ahead?"
-        return (Ask(text, CONFIRM, {"held": encode(held)}),)
+        return (Ask(text, CONFIRM, {"held": held}),)
 
     def _changes(self) -> list[Command]:
         return [command for command in self._results if not only_reads(command)]
