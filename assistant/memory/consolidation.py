@@ -70,7 +70,11 @@ def _step(keeper: Keeper, user: str | None, stream: str, distiller: Distiller | 
         unread, paid_for = _unread(view, stream, start), _proposals(view, stream)
     if not unread:
         return None
-    asked = next((said for said in unread if len(said.text.split()) >= _WORTH_A_CALL), None) if distiller else None
+    asked = (
+        next((said for said in unread if len(said.text.split()) >= _WORTH_A_CALL and not said.followed), None)
+        if distiller
+        else None
+    )
     if distiller and asked:
         unread = unread[: unread.index(asked) + 1]
         if asked.id not in paid_for:

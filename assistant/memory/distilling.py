@@ -1,11 +1,12 @@
 """Draws facts out of turns and notes that were not told as facts."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.commands.codec import decode
+from assistant.commands.dialogue import Ask, Decline, Say
 from assistant.commands.household import NamePeople
 from assistant.commands.memory import Forget, Recall, Remember
 from assistant.commands.rules import TeachRule
@@ -33,6 +34,7 @@ class Said:
     ref: str | None = None
     shared: bool = False
     confidence: float = 1.0
+    followed: bool = False  # The turn was understood and carried out, so a language model need not be paid to read it.
 
 
 def turns_after(view: View, seq: int, limit: int, *, newest_first: bool = False) -> list[Said]:
@@ -43,7 +45,7 @@ def turns_after(view: View, seq: int, limit: int, *, newest_first: bool = False)
         *(view.speaker.id, seq),
     )
     return [
-        Said(turn_id, seq, "" if _already_kept(commands) else words, datetime.fromisoformat(said_at))
+        _turn(turn_id, seq, words, datetime.fromisoformat(said_at), decode(json.loads(commands)))
         for turn_id, seq, words, said_at, commands in found
     ]
 
@@ -100,7 +102,7 @@ def move_checkpoint(change: Change, stream: str, seq: int, proposals: str | None
     )
 
 
-def _already_kept(commands: str) -> bool:
-    return any(
-        isinstance(each, Remember | Recall | Forget | NamePeople | TeachRule) for each in decode(json.loads(commands))
-    )
+def _turn(turn_id: str, seq: int, words: str, at: datetime, commands: Sequence[object]) -> Said:
+    kept = any(isinstance(each, Remember | Recall | Forget | NamePeople | TeachRule) for each in commands)
+    followed = not all(isinstance(each, Say | Decline | Ask) for each in commands)
+    return Said(turn_id, seq, "" if kept else words, at, followed=followed)

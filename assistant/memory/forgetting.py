@@ -36,7 +36,7 @@ def memories_about(view: View, about: str) -> list[Memory]:
         for kind in ("semantic", "procedural", "episodic")
         for memory in candidates(view, about, kind, _MOST_FOUND)
     ]
-    offered = [Candidate(read_claim(memory.text)) for memory in found]
+    offered = [Candidate(read_claim(memory.text), memory.id) for memory in found]
     matched = answers(question, offered, ()) or answers(read_question(about), offered, ())
     if question.mine:  # "My birthday" is not Sam's.
         matched = [at for at in matched if offered[at].claim.mine] or [

@@ -14,10 +14,9 @@ from assistant.errors import BadInput, NotFound
 from assistant.limits import MAX_TURN_CHARS
 from assistant.text import counted, one_line
 from ui.cli.common import AsJson, open_assistant, print_json, print_table
+from ui.moments import read_moment
 
 if TYPE_CHECKING:
-    from datetime import datetime
-
     from assistant.conversation.assistant import Assistant
     from assistant.memory.explaining import Reason
     from assistant.memory.records import Memory, Source
@@ -54,7 +53,7 @@ def list_(
     from assistant.memory.browsing import list_memories
 
     with open_assistant() as assistant, assistant.view() as view:
-        then, known = _moment(assistant, as_of), _moment(assistant, known_at)
+        then, known = read_moment(as_of, assistant.settings.zone), read_moment(known_at, assistant.settings.zone)
         found = list_memories(view, kind and kind.value, limit=limit, as_of=then, known_at=known, archived=archived)
     if as_json:
         print_json([each.to_json() for each in found])
@@ -76,7 +75,12 @@ def search(
     from assistant.memory.recall import Scope, search_memories
 
     with open_assistant() as assistant:
-        scope = Scope(kind and (kind.value,), _moment(assistant, as_of), _moment(assistant, known_at), archived)
+        scope = Scope(
+            kind and (kind.value,),
+            read_moment(as_of, assistant.settings.zone),
+            read_moment(known_at, assistant.settings.zone),
+            archived,
+        )
         for words in _queries() if query == "-" else [query]:
             found = search_memories(assistant, words, limit=limit, scope=scope) if words.strip() or query != "-" else []
             if as_json:
@@ -250,21 +254,6 @@ def _queries() -> Iterator[str]:
     """A query longer than a turn is cut to one, so that each line in still gives one line out."""
     for line in sys.stdin.buffer:
         yield one_line(line[: 4 * MAX_TURN_CHARS].decode(errors="replace")[:MAX_TURN_CHARS])
-
-
-def _moment(assistant: Assistant, text: str | None) -> datetime | None:
-    """A date alone means the end of that day."""
-    from datetime import datetime
-
-    if text is None:
-        return None
-    try:
-        moment = datetime.fromisoformat(text if len(text) > len("2026-03-18") else f"{text}T23:59:59.999999")
-    except ValueError:
-        moment = None
-    if not moment or not 1900 <= moment.year <= 2999:
-        raise BadInput(f"{text!r} is not a date such as 2026-03-18, or a time such as 2026-03-18T12:00.")
-    return moment if moment.tzinfo else moment.replace(tzinfo=assistant.settings.zone)
 
 
 def _named(assistant: Assistant, which: str) -> list[Memory]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from assistant.commands.context import CHOICE, CONFIRM, OpenQuestion
 from assistant.commands.household import NamePeople
@@ -35,7 +34,6 @@ from assistant.text import counted, one_line, sentence
 
 _MOST_SPOKEN = 8
 _ERASED_UNASKED = 3
-_STILL_IN_MIND = timedelta(hours=1)
 _EVERYTHING = re.compile(
     r"(everything|all|it all|all of it|all (my )?memories)( (you know|i('ve| have)? told you))?( about me)?",
     re.IGNORECASE,
@@ -51,7 +49,11 @@ def _remember(command: Remember, turn: Turn) -> Outcome:
     written: list[Written] = []
     mentioned: list[Clause] = []
     for clause in clauses:
-        corrects = is_bare(clause) and bool(relations(change, clause, recent_ids))
+        corrects = (
+            (is_bare(clause) or clause.changed)
+            and not is_fact(clause.claim)
+            and bool(relations(change, clause, recent_ids))
+        )
         if corrects or is_fact(clause.claim) or (command.explicit and len(clauses) == 1):
             telling = rows.Telling(quote=clause.quote, confidence=1.0 if command.explicit else STATED)
             written.append(
@@ -108,7 +110,7 @@ def _forget(command: Forget, turn: Turn) -> Outcome:
     doomed = (
         memories_about(change, about)
         if words_of(about) and about.lower() not in ("that", "it", "this")
-        else _just_spoken_of(turn, any_time=True)
+        else _just_spoken_of(turn)
     )
     told = [memory for memory in doomed if memory.topic != "entry"]
     doomed = [memory for memory in told if memory.kind != "procedural"] or told or doomed
@@ -163,10 +165,10 @@ def _why(command: Why, turn: Turn) -> Outcome:
     return Outcome(" ".join([opening, *said]).strip(), used=tuple(used))
 
 
-def _just_spoken_of(turn: Turn, *, any_time: bool = False) -> list[Memory]:
+def _just_spoken_of(turn: Turn) -> list[Memory]:
     """What the last turn on this channel told or answered. A word of thanks in between does not count."""
     for past in latest_turns(turn.change, turn.channel, 3):
-        if past.entry_ids or not past.words or (not any_time and turn.change.at - past.at > _STILL_IN_MIND * 24 * 7):
+        if past.entry_ids or not past.words:
             break
         if used := used_by_turn(turn.change, past.id):
             return list({head.id: head for head in (latest(turn.change, memory) for memory in used)}.values())

@@ -6,22 +6,23 @@ from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
+from assistant.language import lexicon
 from assistant.language.facts.claims import Claim
 from assistant.language.facts.questions import Question
 from assistant.language.facts.words import SELF, Word, content, has, has_all, speaks_to
 
 Likeness = Callable[[str, str], float]  # The cosine between two words' vectors.
 
-# With MiniLM, "tyre" and "tire" score 0.84, "piano" and "guitar" 0.55, and "breed" and "labrador" 0.50.
-_SAME_THING, _A_SORT_OF = 0.62, 0.35
+# With MiniLM, "jacket" and "coat" score 0.76, "piano" and "guitar" 0.55, and "hobby" and "knitting" 0.39.
+_SAME_THING, _TO_DO_WITH, _A_SORT_OF = 0.62, 0.36, 0.3
 _PHONE_DIGITS = 7
-_MOST_EXCUSED = 2
+_MOST_MISSING = 3
 
 
 @dataclass(frozen=True)
 class Candidate:
     claim: Claim
-    telling: object = None  # Equal for clauses that were told in one breath.
+    telling: object  # Equal for clauses that were told in one breath.
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,9 @@ def answers(
     company: dict[int, list[int]] = {}
     for at, candidate in enumerate(candidates if question.needed or question.mine else ()):
         fit = _Fit(question, candidate.claim, aliases, likeness)
-        beside = _told_beside(question, candidates, at)
+        beside = [other for other, each in enumerate(candidates) if other != at and each.telling == candidate.telling]
         if (score := fit.score([word for other in beside for word in candidates[other].claim.words])) is not None:
-            scores[at], company[at] = score, beside if fit.leaves_something_out else []
+            scores[at], company[at] = score, [other for other in beside if fit.is_completed_by(candidates[other].claim)]
     best = [at for at, score in scores.items() if score == max(scores.values())]
     return list(dict.fromkeys([*best, *(other for at in best for other in company[at])]))
 
@@ -71,16 +72,13 @@ def _with_aliases(words: Sequence[Word], aliases: Sequence[Alias]) -> list[Word]
     return widened
 
 
-def _told_beside(question: Question, candidates: Sequence[Candidate], at: int) -> list[int]:
-    """Other clauses of the same telling that are about the person asked after."""
-    telling = candidates[at].telling
-    if telling is None or not question.people:
-        return []
-    return [
-        other
-        for other, candidate in enumerate(candidates)
-        if other != at and candidate.telling == telling and has_all(candidate.claim.subject, question.people)
-    ]
+def _is_exact(word: Word) -> bool:
+    """Nothing else can stand for a name, a figure, a person, or the word that picks out one of several."""
+    return word.shape in ("name", "number") or any(map(word.means, ("roles", "telling_apart")))
+
+
+def _may_be_one(word: Word, others: Sequence[Word], likeness: Likeness) -> bool:
+    return any(likeness(word.low, other.low) >= _SAME_THING for other in others if not (word.known and other.known))
 
 
 class _Fit:
@@ -93,37 +91,83 @@ class _Fit:
         self._novel = [word for word in content(claim.words) if not has(self._asked, word)]
         self._missing = [word for word in question.needed if not self._speaks_to(word)]
 
-    @property
-    def leaves_something_out(self) -> bool:
-        return bool(self._missing) or not all(speaks_to(self._words, word) for word in self._question.helpful)
+    def is_completed_by(self, other: Claim) -> bool:
+        """Whether a clause that was told in the same breath belongs in the answer."""
+        question = self._question
+        if any(speaks_to(other.words, word) for word in self._missing):
+            return True
+        unmet = self._missing or self._claim.ends or not all(speaks_to(self._words, word) for word in question.helpful)
+        return bool(unmet and question.people) and has_all(other.subject, question.people)
 
     def score(self, nearby: Sequence[Word]) -> float | None:
-        """None if it is no answer. `nearby` are the words told with it about the same person."""
-        question, missing = self._question, [word for word in self._missing if not speaks_to(nearby, word)]
-        met = [word for word in question.needed if word not in self._missing and word not in question.people]
-        if self._missing and not (met and self._can_do_without(missing)):
+        """None if it is no answer. `nearby` are the words of the clauses that were told with it."""
+        question, missing = self._question, self._missing
+        if missing and len(missing) == len(question.needed):
             return None
         if question.wants == "everything":
             of_speaker = any(SELF in word.senses for word in self._claim.words)
-            return 0 if question.needed or of_speaker else None
+            return 0 if not missing and (question.needed or of_speaker) else None
         if not self._is_about_them() or not self._gives_what_is_wanted():
+            return None
+        if self._anchors and not self._unasked(self._claim.subject):
+            missing = [word for word in missing if not speaks_to(nearby, word)]
+        if missing and not self._can_do_without(missing):
             return None
         helped = sum(speaks_to(self._words, word) for word in question.helpful)
         return helped - 2 * len(self._missing) - len(self._unasked(self._claim.subject)) / 2
 
+    @property
+    def _anchors(self) -> list[Word]:
+        """What the two share, apart from who they are about."""
+        question = self._question
+        return [word for word in question.needed if word not in self._missing and word not in question.people]
+
     def _speaks_to(self, wanted: Word) -> bool:
         if speaks_to(self._words, wanted) or self._shows_by_its_form(wanted):
             return True
-        plain = [word for word in self._novel if not word.shape]
-        if wanted.shape == "name" and len(wanted.low) > 5:  # A word that no list knows may be a slip of the finger.
-            return any(OSA.distance(wanted.low, word.low, score_cutoff=1) <= 1 for word in plain)
-        if wanted.shape or not self._likeness:
+        if wanted.means("roles") and any(speaks_to([wanted], word) for word in self._claim.people):
+            return True  # "Son", of a fact about "the kid".
+        # A word that no list knows may be a slip of the finger.
+        plain = [word for word in self._novel if not word.shape and len(word.low) > 5]
+        return not lexicon.is_ordinary(wanted.low) and any(OSA.distance(wanted.low, word.low) <= 1 for word in plain)
+
+    def _can_do_without(self, missing: Sequence[Word]) -> bool:
+        """Whether the words that the fact lacks are only the asker's way of putting it."""
+        question, likeness = self._question, self._likeness
+        nouns = [word for word in missing if not question.is_verb(word)]
+        if not likeness or len(missing) > _MOST_MISSING or any(map(_is_exact, nouns)):
             return False
-        if wanted is self._question.focus and not wanted.means("listed_in_full"):
-            told = [word for word in self._novel if word in self._claim.value and word.shape in ("", "name")]
-            return any(self._likeness(wanted.low, word.low) >= _A_SORT_OF for word in told)
-        others = [word for word in plain if not (word.known and wanted.known)]
-        return any(self._likeness(wanted.low, word.low) >= _SAME_THING for word in others)
+        if any(word.means("listed_in_full") for word in missing):
+            return False
+        if question.wants == "what" and all(word.shape in ("day", "clock") for word in self._novel):
+            return False
+        if self._is_in_contrast(missing, nouns, likeness):
+            return False
+        heads = [word for word in nouns if word is question.focus or word in question.subject[-1:]]
+        thing_is_shared = any(not question.is_verb(word) for word in self._anchors)
+        if thing_is_shared and not heads and question.wants != "whether":
+            return True
+        # Only what the fact adds is compared: the words that the two share would make anything look alike.
+        told = self._claim.said(self._novel)
+        if question.focus in heads and self._claim.gives == "number":
+            told = self._claim.text
+        least = _A_SORT_OF if thing_is_shared and heads == [question.focus] else _TO_DO_WITH
+        return bool(told) and likeness(" ".join(word.low for word in missing), told) >= least
+
+    def _is_in_contrast(self, missing: Sequence[Word], nouns: Sequence[Word], likeness: Likeness) -> bool:
+        """The fact has something else in their place: the water meter, not the gas meter; its end, not its start."""
+        question, claim = self._question, self._claim
+        others = self._unasked([word for word in claim.subject if word not in claim.people or word.shape != "name"])
+        rivals = (
+            nouns if self._anchors else [word for word in nouns if word in question.subject or word is question.focus]
+        )
+        if others and not all(_may_be_one(word, others, likeness) for word in rivals):
+            return True
+        if question.wants == "whether":
+            return any(has(claim.verb, word) for word in self._anchors) and self._anchors[-1].start < missing[-1].start
+        return any(word.means("single") for word in missing) and any(
+            word.means("single") for word in self._unasked(claim.topic)
+        )
 
     def _shows_by_its_form(self, wanted: Word) -> bool:
         """A phone number, an email address, a size or an age need not be called one."""
@@ -138,35 +182,29 @@ class _Fit:
             return bool(figures) and figures == content(claim.value) and claim.topic == claim.people
         if wanted.low == "number" or "~size" in wanted.senses:
             return bool(figures) and not (claim.about_any("single") and self._unasked(claim.topic))
+        if "~cost" in wanted.senses:
+            return any(word.low[0] in "$€£¥" for word in figures)
         return False
-
-    def _can_do_without(self, missing: Sequence[Word]) -> bool:
-        """Extra words in a question are let pass if the fact has nothing else in their place."""
-        if not all(word in self._question.spare for word in missing) or len(missing) > _MOST_EXCUSED:
-            return False
-        if missing and self._question.wants == "what" and all(word.shape in ("day", "clock") for word in self._novel):
-            return False
-        return not missing or not self._unasked([word for word in self._claim.topic if word not in self._claim.people])
 
     def _unasked(self, words: Sequence[Word]) -> list[Word]:
         """What makes the fact narrower than the question: "guest" in "the guest wifi", asked for "the wifi"."""
-        if self._question.wants == "who":
-            words = [word for word in words if word not in self._claim.people]
-        return [
-            word
-            for word in content(words)
-            if word in self._novel and not any(speaks_to([word], each) for each in self._asked)
-        ]
+        sought = self._claim.people if self._question.wants == "who" and not self._question.people else ()
+        novel = [word for word in words if word in self._novel and word not in sought]
+        novel = [word for word in novel if not (word.means("roles") and speaks_to(self._question.people, word))]
+        return [word for word in novel if not any(speaks_to([word], each) for each in self._asked)]
 
     def _is_about_them(self) -> bool:
         """Sam's mother's birthday is not Sam's, and Sam's is not mine."""
         question, claim = self._question, self._claim
-        if question.wants == "who" or not (question.people or question.mine):
+        if not (question.people or question.mine):
             return True
         strangers = self._unasked(claim.people)
+        if question.wants == "who":
+            owned = any(claim.owns(word) and not word.means("pets") for word in strangers)
+            return not owned or question.words[0].low == "whose"
         if any(word.low == "and" for word in claim.subject):
             return len(strangers) < len(claim.people) or (question.mine and claim.mine) or not claim.people
-        same_person = len(strangers) < len(claim.people) and not any(word.low == "'s" for word in claim.subject)
+        same_person = len(strangers) < len(claim.people) and not any(map(claim.owns, claim.people))
         if not same_person and any(self._owns_or_does(word) for word in strangers):
             return False
         speaker_does = any(word.low == "i" for word in claim.subject) and any(has(claim.verb, w) for w in self._asked)
@@ -174,11 +212,12 @@ class _Fit:
 
     def _owns_or_does(self, person: Word) -> bool:
         """A name that only describes a thing, as in "the Netflix password", is nobody. Nor is a visitor of mine."""
-        claim = self._claim
-        after = claim.words[claim.words.index(person) + 1 :][:1]
-        if any(word.low == "'s" or word.shape == "name" for word in after):
-            return True
-        for_me = self._question.mine and any(SELF in word.senses for word in claim.value) and not claim.single
+        claim, question = self._claim, self._question
+        if claim.owns(person):
+            return not (
+                person.means("pets") and has_all(self._asked, content(claim.subject)[-1:]) and not question.mine
+            )
+        for_me = question.mine and any(SELF in word.senses for word in claim.value) and not claim.single
         return person is content(claim.subject)[-1] and not for_me
 
     def _gives_what_is_wanted(self) -> bool:
@@ -190,8 +229,7 @@ class _Fit:
                 return bool(claim.times) or (placed and any(word.shape == "number" for word in novel))
             case "where":
                 somewhere = claim.gives == "where" or any(word.shape not in ("day", "clock") for word in novel)
-                held = claim.gives == "name" and claim.verb[-1:] and claim.verb[-1].base in ("have", "get")
-                return somewhere and bool(placed or held or claim.about("work", "home", "hotel", "school"))
+                return somewhere and (placed or claim.is_held or claim.about_any("somewhere"))
             case "number":
                 lasting = "long" in self._question.text and bool(claim.times)
                 return lasting or any(

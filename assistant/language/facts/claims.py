@@ -1,7 +1,7 @@
 """Reads one clause as a claim: a subject, an attribute, a value and a polarity."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -14,7 +14,7 @@ Gives = Literal["", "when", "where", "number", "name", "how"]
 
 @dataclass(frozen=True)
 class Claim:
-    """ "Sam | works at | Kaiser". A terse note, "door code 4471", has no verb."""
+    """As in "Sam | works | at Kaiser". A terse note, "door code 4471", has no verb."""
 
     text: str
     words: Words
@@ -58,7 +58,10 @@ class Claim:
 
     @property
     def changed(self) -> bool:
-        return any(word.among("changing") and word.small for word in self.words) or "no longer" in self.text.lower()
+        return (
+            any(word.among("changing") and (word.small or word in self.verb) for word in self.words)
+            or "no longer" in self.text.lower()
+        )
 
     @property
     def ends(self) -> bool:
@@ -87,13 +90,24 @@ class Claim:
             return False
         if any(word.low.endswith("ed") and not word.small for word in self.verb[:1]):
             return False  # Something that happened, and may happen again.
-        about_a_thing = any(word.shape != "name" for word in content(self.subject))
         if self.gives in ("when", "number"):
-            return about_a_thing or bool(content(self.verb))
+            return self.is_of_a_thing or bool(content(self.verb))
         if self.gives == "where":
-            return about_a_thing
+            return self.is_of_a_thing
         named = any(word.among("naming") for word in self.words)
         return self.gives == "name" and (named or self.about_any("single")) and not content(self.verb)
+
+    @property
+    def is_of_a_thing(self) -> bool:
+        return any(word.shape != "name" for word in content(self.subject))
+
+    @property
+    def is_held(self) -> bool:
+        """It says who has its subject: "Lena has the spare key"."""
+        return bool(self.verb) and self.verb[-1].base in ("have", "get") and self.value[:1] == self.words[:1]
+
+    def owns(self, word: Word) -> bool:
+        return any(other.low == "'s" and other.start == word.end and other not in self.verb for other in self.words)
 
     def about(self, *headings: str) -> bool:
         return any(f"~{heading}" in word.senses for word in self.topic for heading in headings)
@@ -118,6 +132,9 @@ def read_claim(text: str) -> Claim:
         subject, value = moved
     elif _is_inverted(subject, verb, value):
         subject, value = value, subject
+    elif _moves_house(subject, verb, value):
+        verb = (*verb[:-1], replace(verb[-1], senses=verb[-1].senses | {"~home"}, small=False))
+        words = (*subject, *verb, *value)
     return Claim(text, words, subject, verb, value)
 
 
@@ -138,7 +155,8 @@ def _verb_at(words: Words) -> int | None:
 
 
 def _may_be_verb(before: Word, word: Word) -> bool:
-    return not word.shape and not before.among("determiners", "placing") and before.low not in ("to", "for", "of")
+    after_a_lead = before.among("determiners", "placing") or before.low in ("to", "for", "of")
+    return not word.shape and word.low != "'s" and not after_a_lead
 
 
 def _is_finite(word: Word) -> bool:
@@ -146,7 +164,7 @@ def _is_finite(word: Word) -> bool:
 
 
 def _is_likely_verb(words: Words, at: int) -> bool:
-    """ "works" in "Sam works at", "live" in "my parents live in", "left" in "Sam left"."""
+    """As are "works" in "Sam works at", "live" in "my parents live in", "left" in "Sam left"."""
     word, before = words[at], words[at - 1]
     if before.low == "'s" or not lexicon.is_verb(word.low) or word.low.endswith("ing"):
         return False
@@ -215,30 +233,25 @@ def _value_at(words: Words) -> int:
 
 
 def _thing_moved(subject: Words, verb: Words, value: Words) -> tuple[Words, Words] | None:
-    """ "We switched | the insurance | to Progressive" is about the insurance, as "Lena has | the key" is the key."""
+    """The subject of "we switched the insurance to Acme" is the insurance, and of "Lena has the key", the key."""
     if not value or not (value[0].low in ("the", "my", "our") or any(word.low == "'s" for word in value[1:2])):
         return None
     if verb[-1].among("moving") and verb[-1].small:
         cut = next((at for at, word in enumerate(value) if word.low == "to" or word.among("placing")), len(value))
         return value[:cut], value[cut:]
-    if (
-        verb[-1].base in ("have", "get") and subject and subject[0].shape == "name" and value[0].low != "the"
-    ) or _holds(subject, verb, value):
-        return value, subject
-    return None
+    holds = verb[-1].base in ("have", "get") and any(word.shape == "name" for word in subject)
+    ours = value[0].low != "the" or any("~key" in word.senses for word in value)
+    return (value, subject) if holds and ours else None
 
 
-def _holds(subject: Words, verb: Words, value: Words) -> bool:
-    return (
-        bool(subject)
-        and verb[-1].base in ("have", "get")
-        and subject[0].shape == "name"
-        and any("~key" in w.senses for w in value)
-    )
+def _moves_house(subject: Words, verb: Words, value: Words) -> bool:
+    people = all(word.shape == "name" or word.means("roles") for word in content(subject))
+    somewhere = any(word.low in ("to", "into") for word in value[:2]) and value[0].low != "it"
+    return verb[-1].base == "move" and people and somewhere and not any(w.shape in ("day", "clock") for w in value[:3])
 
 
 def _is_inverted(subject: Words, verb: Words, value: Words) -> bool:
-    """ "Mr Ito is our landlord" says what "our landlord is Mr Ito" does."""
+    """As "Mr Ito is our landlord" is."""
     if not value or content(verb) or not (verb[0].among("copulas") or verb[0].low == "'s"):
         return False
     told = [word for word in content(subject) if word.low != "dr"]

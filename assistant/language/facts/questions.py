@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from assistant.language import lexicon
-from assistant.language.facts.clauses import person_in, without_lead_in
+from assistant.language.facts.clauses import SENTENCE_END, person_in, without_lead_in
 from assistant.language.facts.words import SELF, Word, content, phrases, words_of
 from assistant.text import one_line
 
 Wants = Literal["what", "when", "where", "who", "number", "name", "whether", "everything"]
 
-_BREAK = re.compile(r"(?<!\b[MmDd][rs])(?<!\b[Mm]rs)[.?!;:] +|, +| [-–—] ")
+_BREAK = re.compile(rf"{SENTENCE_END}|[,:] +| [-–—] ")
 _ASIDE = re.compile(
     r" (?:because|cause|cos|since|so i|so we|in case|i need|i want|i['’]?m|i forgot|i forget|i keep|i can['’]?t)\b.*",
     re.I,
@@ -32,7 +33,7 @@ class Question:
     wants: Wants
     needed: tuple[Word, ...]  # An answer must speak to every one of these.
     helpful: tuple[Word, ...]  # These only choose between answers.
-    spare: tuple[Word, ...] = ()  # Needed words that may be no more than the asker's way of putting it.
+    subject: tuple[Word, ...] = ()  # The first noun phrase: "gas meter" in "where do I read the gas meter?".
     focus: Word | None = None  # The sort of thing asked for: "instrument" in "what instrument does Sam play?".
     mine: bool = False  # It is about the speaker.
     earlier: bool = False  # It asks for what was true before.
@@ -41,6 +42,9 @@ class Question:
     @property
     def words(self) -> tuple[Word, ...]:
         return words_of(self.text)
+
+    def is_verb(self, word: Word) -> bool:
+        return _is_verb(self.words, word)
 
     @property
     def people(self) -> list[Word]:
@@ -61,14 +65,19 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
     told = [word for word in content(words) if word not in dated and word.low != "last"]
     wants = _wants(text.lower(), words, told)
     needed = _needed(words, told, wants, past)
-    mine = any(word.low in ("my", "mine") for word in words) or (
-        any(SELF in word.senses for word in words)
-        and not any(word.shape == "name" for word in told)
-        and any(_is_verb(words, word) or word.senses & {"~allergy", "~fear"} for word in needed)
+    ours = any(word.low == "our" for word in words) and any(word.means("roles") for word in told)
+    mine = (
+        ours
+        or any(word.low in ("my", "mine") for word in words)
+        or (
+            any(SELF in word.senses for word in words)
+            and not any(word.shape == "name" for word in told)
+            and any(_is_verb(words, word) or word.senses & {"~allergy", "~fear"} for word in needed)
+        )
     )
     helpful = tuple(word for word in told if word not in needed)
-    spare = tuple(word for word in needed if word is not _focus(words) and _is_spare(words, word))
-    return Question(text, wants, tuple(needed), helpful, spare, _focus(words), mine, earlier or bool(dated), past)
+    subject = _subject(words, needed)
+    return Question(text, wants, tuple(needed), helpful, subject, _focus(words), mine, earlier or bool(dated), past)
 
 
 def subject_of(text: str) -> Question:
@@ -141,21 +150,20 @@ def _needed(words: tuple[Word, ...], told: list[Word], wants: Wants, past: bool)
         asked = next((word for word in needed if word.senses & {"~eat", "~allergy", "~work", "~home"}), None)
         needed = [word for word in needed if not asked or word.start <= asked.start]
     if all(word.shape == "name" for word in needed):
-        return [word for word in told if word in needed or _is_verb(words, word)]
+        return [word for word in told if word in needed or (_is_verb(words, word) and not _is_done_to(words, word))]
     return needed
 
 
-def _is_spare(words: tuple[Word, ...], word: Word) -> bool:
-    """A verb, a word that describes the next, or what follows "for": never the thing that is asked about."""
-    if word.shape or word.means("single") or word.means("roles") or word.means("telling_apart"):
-        return False
-    at = words.index(word)
-    describes = at + 1 < len(words) and not words[at + 1].small and not _is_verb(words, words[at + 1])
-    trails = any(
-        each.low in ("to", "at", "in", "on", "when", "with") and content(words[:place])
-        for place, each in enumerate(words[:at])
-    )
-    return describes or trails or _is_verb(words, word)
+def _subject(words: tuple[Word, ...], needed: list[Word]) -> tuple[Word, ...]:
+    nouns = [word for word in needed if word is not _focus(words) and not _is_verb(words, word)]
+    rest = words[words.index(nouns[0]) :] if nouns else ()
+    return tuple(word for word in takewhile(lambda word: word in nouns or word.low == "'s", rest) if word in nouns)
+
+
+def _is_done_to(words: tuple[Word, ...], verb: Word) -> bool:
+    """As in "when can I catch Sam?", where the verb is the asker's and need not be in the fact."""
+    at = words.index(verb)
+    return words[at - 1].low in ("i", "we") and any(word.shape == "name" for word in words[at + 1 : at + 2])
 
 
 def _is_verb(words: tuple[Word, ...], word: Word) -> bool:

@@ -29,6 +29,7 @@ _NO_APOSTROPHE = re.compile(
 _CLOCK = re.compile(r"\d{1,2}([:.]\d\d)?[ap]\.?m|\d{1,2}:\d\d|noon|midnight|midday")
 _DAY = re.compile(r"\d{1,2}(st|nd|rd|th)|\d{1,2}/\d{1,2}(/\d{2,4})?|\d{4}-\d\d-\d\d|tomorrow")
 _LONGEST_PHRASE = 3
+_BEING = ("be", "'s", "for", "how")  # A phrase of small words is carried by its first, unless that is one of these.
 _WEAK = ("weak", "weak_verbs", "changing")
 GRAMMAR = ("determiners", "pronouns", "copulas", "auxiliaries", "negations", "asking", "placing", "linking", "grammar")
 
@@ -67,13 +68,18 @@ def _table(name: str) -> dict[str, Any]:
 
 @cache
 def listed(name: str) -> frozenset[str]:
-    return frozenset(_table("words")["lists"][name].split())
+    return frozenset(in_order(name))
 
 
 @cache
 def phrases(name: str) -> str:
-    """One regular expression for any phrase in a list."""
-    return rf"(?:{'|'.join(_table('words')['phrases'][name])})(?![\w'-])".replace("'", "['’]?")
+    """One regular expression for any phrase in a list. Apostrophes may be curly, or left out."""
+    either = "|".join(_table("words")["phrases"][name]).replace("'", "['’]?")
+    return rf"(?:{either})(?![\w'’-])"
+
+
+def in_order(name: str) -> list[str]:
+    return list(_table("words")["lists"][name].split())
 
 
 @lru_cache(maxsize=50_000)
@@ -95,6 +101,8 @@ def words_of(text: str) -> tuple[Word, ...]:
     for index, (before, word) in enumerate(pairwise(words), 1):
         if before.low in ("the", "a", "my", "our") and word.among("weak_verbs", "moving"):  # "the tape" is a thing
             words[index] = replace(word, small=False)
+        elif before.low in ("the", "a", "an") and word.shape == "name" and text[word.start].islower():
+            words[index] = replace(word, shape="")  # Only a word that the dictionary lacks.
     return tuple(_with_phrases(_with_spans(text, _with_names(words))))
 
 
@@ -194,35 +202,32 @@ def _with_names(words: list[Word]) -> list[Word]:
 
 def _with_spans(text: str, words: list[Word]) -> list[Word]:
     """Makes one word of "eighteen hundred" and "3 pm", and gives "May 15" the shape of a day throughout."""
-    joined: list[Word] = []
-    for word in words:
-        last = joined[-1] if joined else None
-        if last and last.shape in ("number", "clock") and word.low in ("am", "pm", "a.m", "p.m", "o'clock"):
+    joined = words[:1]
+    for at, word in enumerate(words[1:], 1):
+        last, after = joined[-1], words[at + 1 : at + 2]
+        if last.shape in ("number", "clock") and word.among("clock"):
             joined[-1] = replace(last, end=word.end, shape="clock")
-        elif (
-            last
-            and last.shape == "number"
-            and last.low.isalpha()
-            and word.low.isalpha()
-            and word.shape in ("number", "day")
-            and not word.among("weekdays", "months")
-        ):
+        elif last.shape == "number" and not any(each.isdigit() for each in last.low + word.low) and _is_spoken(word):
             joined[-1] = replace(word, start=last.start)
-        elif last and word.shape == "number" and last.shape == "day" and last.among("months"):
+        elif word.shape == "number" and last.shape == "day" and last.among("months"):
             joined.append(replace(word, shape="day"))
+        elif last.shape == "number" and word.shape == "day" and word.among("months"):
+            joined[-1:] = [replace(last, shape="day"), word]
         elif (
-            last
-            and word.shape == "number"
-            and last.low == "at"
-            and re.fullmatch(r"1?\d|[a-z]+", word.low)
-            and word is words[-1]
+            last.among("before_an_hour") and _is_hour(word) and all(each.small or each.shape == "day" for each in after)
         ):
             joined.append(replace(word, shape="clock"))
         else:
-            if last and last.shape == "number" and word.shape == "day" and word.among("months"):
-                joined[-1] = replace(last, shape="day")
             joined.append(word)
     return [_with_figures(text, word) for word in joined]
+
+
+def _is_spoken(word: Word) -> bool:
+    return word.shape in ("number", "day") and not word.among("weekdays", "months", "times")
+
+
+def _is_hour(word: Word) -> bool:
+    return word.shape == "number" and bool(re.fullmatch(r"\d|1[0-2]|[a-z]+", word.low))
 
 
 def _with_figures(text: str, word: Word) -> Word:
@@ -242,7 +247,7 @@ def _with_phrases(words: list[Word]) -> list[Word]:
     for start in range(len(words)):
         for end in range(start + 2, min(start + _LONGEST_PHRASE, len(words)) + 1):
             if senses := _same().get(tuple(stems[start:end])):
-                inside = [at for at in range(start, end) if not words[at].small] or [end - 1]
+                inside = [at for at in range(start, end) if not words[at].small] or [start + (stems[start] in _BEING)]
                 for at in inside:
                     words[at] = replace(words[at], senses=words[at].senses | senses, small=False)
     return words
