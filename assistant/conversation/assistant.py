@@ -12,13 +12,12 @@ from assistant.commands import Command
 from assistant.commands.context import Hearing, OpenQuestion
 from assistant.commands.dialogue import Decline
 from assistant.conversation.carrying_out import rehearse_turn, take_turn
-from assistant.conversation.gathering import gather, open_question
+from assistant.conversation.gathering import gather, open_question, understood
 from assistant.conversation.handlers.bills import anything_due
 from assistant.conversation.keys import check_key, first_result, keep_key
 from assistant.conversation.outcome import Outcome, Turn
 from assistant.conversation.results import Prepared, TurnResult, as_result
 from assistant.errors import BadInput, QuipuError
-from assistant.language.parser import understand
 from assistant.ledger.debts import balances
 from assistant.ledger.people import Roster
 from assistant.limits import MAX_TURN_CHARS
@@ -92,15 +91,17 @@ class Assistant:
             vectors.prepare([words])
 
         def look(view: View) -> Prepared:
-            recalled = tuple(recall(view, words, vectors.of(words), vectors.embedder))
-            context = gather(view, channel, recalled, hearing)
-            return Prepared(words, view.speaker, view.at, channel, context, recalled, vectors, view.version(), timings)
+            with _timed(timings, "recall"):
+                recalled = tuple(recall(view, words, vectors.of(words), vectors.embedder))
+                context = gather(view, channel, recalled, hearing)
+            with _timed(timings, "understand"):
+                context, commands = understood(view, words, context)
+            prepared = Prepared(
+                words, view.speaker, view.at, channel, context, recalled, vectors, view.version(), timings
+            )
+            return replace(prepared, commands=commands, parsed=commands)
 
-        with _timed(timings, "recall"):
-            prepared = self.read(look, user=user, at=at)
-        with _timed(timings, "understand"):
-            commands = understand(words, prepared.context)
-        return replace(prepared, commands=commands, parsed=commands)
+        return self.read(look, user=user, at=at)
 
     def rehearse(self, prepared: Prepared) -> Outcome:
         """What `commit` would do, without doing it."""
@@ -259,7 +260,7 @@ def _brought_up_to_date(change: Change, prepared: Prepared) -> tuple[Turn, tuple
     if change.version() != prepared.version:
         context = gather(change, prepared.channel, prepared.recalled, context.hearing)
         if commands and commands == prepared.parsed:
-            commands = understand(prepared.words, context)
+            context, commands = understood(change, prepared.words, context)
         elif (context.rules, context.question) != (
             prepared.context.rules,
             prepared.context.question,

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal as D
 
 import pytest
@@ -8,6 +8,8 @@ from assistant.commands.codec import decode, encode
 from assistant.commands.dialogue import Cancel, Confirm, Say
 from assistant.commands.money import ME, Edit, Share
 from assistant.commands.rules import AskAbove, Rule, TeachRule
+from assistant.ledger.entries import Draft
+from assistant.ledger.posting import post
 from assistant.limits import MAX_TURN_CHARS
 from tests.support.ledger import bill, nets, payment, record
 
@@ -100,3 +102,17 @@ def test_the_users_words_stay_text(quipu, engine):
 def test_commands_survive_storage():
     commands = (DINNER, Edit("x", payment(ME, "Sam", "1.50")), TeachRule(Rule("w", AskAbove(D(5), "EUR"))))
     assert decode(encode(commands)) == commands
+
+
+def test_an_old_entry_without_an_episode_can_still_be_named(quipu):
+    def old(description, amount):
+        paid, shares = {ME: amount}, {"Sam": amount}
+        return Draft(
+            kind="expense", day=date(2025, 1, 1), description=description, currency="USD", paid=paid, shares=shares
+        )
+
+    quipu.change(
+        lambda change: post(change, [old("ferry", 700), old("ferry", 900), *(old("bread", 100) for _ in range(30))])
+    )
+    assert quipu.turn("delete the ferry").status == "asked"
+    assert [(entry.kind, entry.amount_minor) for entry in quipu.turn("the first one").entries] == [("reversal", 700)]

@@ -47,7 +47,7 @@ def test_spending_is_a_share_after_refunds_without_loans_payments_or_mistakes(ho
         (ShowPlan("Lisbon"), "Priya pays you $40.00."),
         (
             ShowStatement("Sam"),
-            "Sam owes you $10.00: $30.00 for Costco on February 7; less $20.00 for groceries on March 7.",
+            "Sam owes you $10.00: $30.00 for Costco on February 7, less $20.00 for groceries on March 7.",
         ),
         (WhatIf(bill("dinner", "90", ME, "Sam")), "On $90.00, Sam would owe you $45.00. I haven't recorded it."),
         (

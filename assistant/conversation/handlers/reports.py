@@ -27,6 +27,7 @@ from assistant.ledger.debts import direct_debts
 from assistant.ledger.entries import Entry, Order, count_entries, select_entries
 from assistant.ledger.money import show
 from assistant.ledger.people import Roster
+from assistant.ledger.recording import FORGIVEN
 from assistant.ledger.reports import Spent, Statement, plans, spending, statements
 from assistant.ledger.searching import conditions
 from assistant.ledger.settling import EXACT_UP_TO
@@ -165,19 +166,22 @@ def _spent_on(row: Spent, command: ShowSpending) -> str:
 
 
 def _itemised(statement: Statement, today: date) -> str:
-    def signed(amount: int) -> str:
-        return f"{'less ' if amount < 0 else ''}{show(abs(amount), statement.currency)}"
-
+    """What adds to the debt, and then what comes off it."""
     earlier, latest = statement.lines[:-_MOST_LINES], statement.lines[-_MOST_LINES:]
-    parts = (
-        [f"{signed(sum(n for _, n in earlier))} from {counted(len(earlier), 'earlier entry', 'earlier entries')}"]
-        if earlier
-        else []
+    parts = [(amount, f"{_reason(entry)} on {day_name(entry.day, today)}") for entry, amount in latest]
+    parts.insert(
+        0, (sum(amount for _, amount in earlier), f"from {counted(len(earlier), 'earlier entry', 'earlier entries')}")
     )
-    for entry, amount in latest:
-        what = {"payment": "paid", "refund": f"refunded on {title(entry)}"}.get(entry.kind, f"for {title(entry)}")
-        parts.append(f"{signed(amount)} {what} on {day_name(entry.day, today)}")
-    if statement.cancelled_minor:
-        parts.append(f"{signed(-statement.cancelled_minor)} from debts that ran in a circle and cancelled")
-    debt = f"{agreeing(statement.debtor, 'owe', 'owes')} {who(statement.creditor)} {signed(statement.amount_minor)}"
-    return sentence(f"{debt}: {'; '.join(parts)}")
+    parts.append((-statement.cancelled_minor, "from debts that ran in a circle and cancelled"))
+    adding, less = (
+        listed(f"{show(sign * amount, statement.currency)} {reason}" for amount, reason in parts if sign * amount > 0)
+        for sign in (1, -1)
+    )
+    debt = owing({(statement.debtor, statement.creditor): statement.amount_minor}, statement.currency)
+    return sentence(f"{debt}: {adding}" + (f", less {less}" if less else ""))
+
+
+def _reason(entry: Entry) -> str:
+    if entry.kind == "payment":
+        return FORGIVEN if FORGIVEN in entry.description else "paid"
+    return f"{'for' if entry.kind == 'expense' else 'refunded on'} {title(entry)}"
