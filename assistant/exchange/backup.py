@@ -18,6 +18,7 @@ from assistant.errors import BadInput
 from assistant.exchange.files import replacing
 from assistant.exchange.schema import Kind, Table, names, tables
 from assistant.settings import Settings
+from assistant.store.change import View
 from assistant.store.database import Connection, Database
 from assistant.store.search import pack_vector, rebuild_search, unpack_vector
 from assistant.text import counted
@@ -41,6 +42,12 @@ class Copied:
     def summary(self) -> str:
         held = f"{counted(self.entries, 'entry', 'entries')} and {counted(self.memories, 'memory', 'memories')}"
         return held + (f" of {self.users:,} users" if self.users > 1 else "")
+
+
+def other_users(view: View) -> int:
+    """How many others have recorded something, all of which a backup would hold."""
+    active = "SELECT count(*) FROM users u JOIN owners o ON o.id = u.id WHERE u.id <> ? AND o.counter > 0"
+    return int(view.tx.value(active, view.speaker.id))
 
 
 def write_backup(database: Database, path: Path, settings: Settings) -> Copied:

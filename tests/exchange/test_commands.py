@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from assistant.errors import BadInput
-from tests.exchange.books import HEADER
+from tests.exchange.books import HEADER, record
 from ui.cli import cli
 
 
@@ -32,3 +32,11 @@ def test_a_missing_file_or_folder_is_named(tmp_path):
     for command in ("export", "import", "backup", "restore"):
         with pytest.raises(BadInput, match="No such file"):
             quipu_says(command, tmp_path / "nowhere" / "file")
+
+
+def test_a_backup_takes_other_users_rows_only_when_told(quipu, tmp_path):
+    record(quipu, "tea", {"me": 300}, {"me": 300}, user="other")
+    with pytest.raises(BadInput, match="1 other user"):
+        quipu_says("backup", tmp_path / "all")
+    assert not (tmp_path / "all").exists()
+    assert "1 entry" in quipu_says("backup", tmp_path / "all", "--all-users").stdout

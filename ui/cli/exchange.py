@@ -91,11 +91,17 @@ def import_(
 def backup(
     file: Annotated[Path, typer.Argument(help="Where to write it.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    all_users: Annotated[bool, typer.Option("--all-users", help="Needed if others use this database.")] = False,
 ) -> None:
     """Save the whole database, memory included, in a file that restores to any engine."""
-    from assistant.exchange.backup import write_backup
+    from assistant.exchange.backup import other_users, write_backup
 
     with open_assistant() as assistant:
+        if not all_users and (others := assistant.read(other_users)):
+            whose = counted(others, "other user")
+            raise BadInput(
+                f"A backup would hold the private memories of {whose} too. If that is agreed, pass --all-users."
+            )
         path = file / f"quipu-{assistant.clock():%Y-%m-%d-%H%M%S}.backup" if file.is_dir() else file
         if path.is_file() and not overwrite:
             raise BadInput(f"{path} already exists. Choose another name, or pass --overwrite.")
