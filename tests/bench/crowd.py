@@ -80,10 +80,11 @@ def compare(engine, alone_in, crowded_in, others):
                 quipu.turn(words, user="ana")
                 took[quipu].append(1000 * (time.perf_counter() - started))
         memories = crowded.read(lambda view: view.tx.value("SELECT COUNT(*) FROM memories"), user="ana")
+    print(f"{engine}: {others:,} other users, {memories:,} memories")
     for name, measure in (("median", statistics.median), ("mean", statistics.mean)):
         one, many = measure(took[alone]), measure(took[crowded])
         print(
-            f"{engine}, {name}: {one:.1f} ms alone, {many:.1f} ms among {others:,} ({memories:,} memories): {many / one:.2f}x",
+            f"  {name}: {one:.1f} ms alone, {many:.1f} ms crowded: {many / one:.2f}x",
             flush=True,
         )
 

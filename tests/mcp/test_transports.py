@@ -22,7 +22,20 @@ from ui.mcp.http import http_app
 from ui.mcp.snippets import snippet
 
 QUIPU = str(Path(sys.executable).with_name("quipu"))
-TOOLS = ["memory_write", "memory_recall", "memory_history", "memory_forget", "memory_consolidate", "episodes_list", "checkpoint_save", "checkpoint_load", "ledger_balances", "ledger_propose", "approval_request", "approval_status"]
+TOOLS = [
+    "memory_write",
+    "memory_recall",
+    "memory_history",
+    "memory_forget",
+    "memory_consolidate",
+    "episodes_list",
+    "checkpoint_save",
+    "checkpoint_load",
+    "ledger_balances",
+    "ledger_propose",
+    "approval_request",
+    "approval_status",
+]
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
 
