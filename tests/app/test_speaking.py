@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from assistant.commands.household import AddPerson
 from audio.checks import fetch_models
 from audio.engine import MicState, open_engine
 from audio.files import FileSpeech, write_wav
@@ -12,7 +13,7 @@ from audio.samples import RATE
 from tests.app.driving import running
 from tests.app.terminal import CTRL_Q, F2, Terminal
 from tests.support.command_line import QUIPU
-from tests.support.ledger import nets
+from tests.support.ledger import nets, record
 from tests.support.programs import need
 from tests.support.pulse import Pulse
 from tests.support.speech import speech
@@ -22,6 +23,7 @@ DINNER = "I paid sixty dollars for dinner with Sam."
 
 @pytest.mark.anyio
 async def test_speech_into_the_running_app_is_recorded_and_answered_aloud(quipu, tmp_path):
+    record(quipu, AddPerson("Sam"))
     said = speech(DINNER)
     with Pulse() as pulse, pulse.recording() as tape:
         async with running(quipu, open_engine=open_engine) as app:
@@ -41,23 +43,24 @@ async def test_speech_into_the_running_app_is_recorded_and_answered_aloud(quipu,
     assert "thirty" in heard.lower() or "30" in heard
 
 
-def test_with_models_cached_a_spoken_turn_opens_no_network_connection(settings, embedder, tmp_path):
+def test_with_models_cached_a_spoken_turn_opens_no_network_connection(quipu, tmp_path):
     """strace sees what native libraries do as well, which Python's audit hooks would miss."""
     trace = tmp_path / "calls"
     watched = [need("strace"), "-f", "--seccomp-bpf", "-o", trace, "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
-    embedder.load()
-    fetch_models(settings)
+    quipu.embedder.load()
+    fetch_models(quipu.settings)
     said = speech(DINNER)
     with Pulse() as pulse, pulse.recording() as tape, Terminal(*watched, QUIPU) as terminal:
         terminal.wait_for("mic off", seconds=120)
         terminal.type(F2)
         terminal.wait_for("listening")
         pulse.start_speaking(said)
-        terminal.wait_for("+$30.00")
+        terminal.wait_for("speaking")
         tape.wait_for_sound(after=time.monotonic())
         terminal.type(CTRL_Q)
         assert terminal.finish() == (0, [])
 
+    assert len(quipu.history(5)) == 1
     calls = trace.read_text().splitlines()
     assert any("connect(" in call and "AF_UNIX" in call for call in calls)  # The sound server, so the trace works.
     assert [call for call in calls if "AF_INET" in call] == []

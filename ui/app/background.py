@@ -5,10 +5,12 @@ import functools
 import logging
 import threading
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from textual.app import App
 from textual.dom import DOMNode
 
 from assistant.errors import QuipuError
@@ -53,6 +55,15 @@ def explained(error: Exception) -> str:
     return "That failed because of a fault in Quipu. The details are in the log, which `quipu paths` locates."
 
 
+@contextmanager
+def reporting(app: App[Any]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if app.is_running:  # Otherwise it only found the screen already taken down.
+            app.notify(explained(error), severity="error")
+
+
 def task(
     *, latest_only: bool = False
 ) -> Callable[[Callable[Concatenate[Node, P], Coroutine[Any, Any, None]]], Callable[Concatenate[Node, P], None]]:
@@ -64,11 +75,8 @@ def task(
         @functools.wraps(method)
         def start(node: Node, /, *args: P.args, **kwargs: P.kwargs) -> None:
             async def run() -> None:
-                try:
+                with reporting(node.app):
                     await method(node, *args, **kwargs)
-                except Exception as error:
-                    if node.app.is_running:
-                        node.app.notify(explained(error), severity="error")
 
             node.run_worker(run, group=method.__name__, exclusive=latest_only)  # type: ignore[arg-type]
 

@@ -35,8 +35,10 @@ class _Tab(Static):
         key = keys_for(self.app, name)[0]
         hint = "" if self.has_class("current") or self.count or len(key) > 3 else f"{key} "
         count = f" ({self.count})" if self.count else ""
-        label = Content.assemble((hint, "$text-muted"), SCREENS[name], (count, "bold $warning"))
-        spare = max(len(SCREENS[name]) + 5 - label.cell_length, 1)
+        label = Content.assemble(
+            (hint, "$text-muted"), SCREENS[name], (count, "" if self.has_class("current") else "bold $warning")
+        )
+        spare = max(len(SCREENS[name]) + 5 - label.cell_length, 2)
         return label.pad(spare // 2, spare - spare // 2)
 
     async def on_click(self) -> None:

@@ -106,7 +106,7 @@ class Prompt(Vertical):
 
     def show_level(self, level: float) -> None:
         self._levels.append(min(max(level, 0), 1))
-        self._draw()
+        self._draw(layout=False)  # Laying out the screen ten times a second would take time from recognition.
 
     def show_caption(self, text: str) -> None:
         self._caption = one_line(text)
@@ -120,16 +120,18 @@ class Prompt(Vertical):
         filled = min(_BAR_CELLS * done_bytes // total_bytes, _BAR_CELLS) if total_bytes else 0
         size = f"{done_bytes / 1e6:,.0f}" + (f" of {total_bytes / 1e6:,.0f}" if total_bytes else "")
         bar = ("━" * filled, "$primary"), ("┄" * (_BAR_CELLS - filled), "$text-muted")
-        self._download.update(Content.assemble(*bar, f" {size} MB  ", (f"Downloading {one_line(name)}", "$text-muted")))
+        self._download.update(
+            Content.assemble(*bar, f" {size} MB  ", (f"Downloading {one_line(name)}", "$text-muted")), layout=False
+        )
         self._download.display = True
 
     def hide_download(self) -> None:
         self._download.display = False
 
-    def _draw(self) -> None:
+    def _draw(self, *, layout: bool = True) -> None:
         self._live.display = self._listening or bool(self._caption)
         meter = "".join(_HEIGHTS[round(level * (len(_HEIGHTS) - 1))] for level in self._levels)
         room = max(2 * (self.size.width - _METER_CELLS - 12), 20)
         caption = self._caption if len(self._caption) <= room else "…" + self._caption[-room:]
         words = (caption, "italic") if caption else ("Listening. Pause when you have finished.", "$text-muted")
-        self._live.update(Content.assemble((meter, "$error"), "  ", words))
+        self._live.update(Content.assemble((meter, "$error"), "  ", words), layout=layout)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import on
 from textual.app import ComposeResult
@@ -68,7 +69,7 @@ class QuipuApp(keys.KeyedApp):
         theme: str = "dark",
         greeting: str = "",
     ) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.voice = Voice(open_engine, self.post_message)
         self.opened = asyncio.Event()
         self.taking_turn = asyncio.Lock()  # It is fair, so sentences are taken in the order typed.
@@ -96,17 +97,14 @@ class QuipuApp(keys.KeyedApp):
         try:
             self.assistant = await in_thread(self._open_assistant)
             starting = await in_thread(lambda: import_module("ui.app.starting"))
-            self.talk = await self._pane("talk")  # type: ignore[assignment]
-            await self.talk.replay()
+            self.talk = cast("TalkPane", await self._pane("talk"))
+            await starting.dress(self, self._greeting)
         except Exception as error:
-            self.failure = error
+            self.failure = error if self.is_running else None
             self.exit(return_code=1)
             return
-        if self._greeting:
-            self.tell(self._greeting)
-        starting.dress(self)
         self.opened.set()
-        await starting.warm_up(self)
+        starting.warm_up(self)
 
     def _fatal_error(self) -> None:
         """Textual's own prints every local variable, and those hold what the user said."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from assistant.errors import BadInput
 from assistant.providers.minilm import MiniLM
 from audio.engine import Downloading
-from ui.app.background import explained, in_thread
+from ui.app.background import explained, in_thread, task
 from ui.app.choices import keep_theme
 from ui.app.voice import Heard
 from ui.app.watch import Watch
@@ -16,25 +16,31 @@ if TYPE_CHECKING:
     from ui.app.shell import QuipuApp
 
 
-def dress(app: QuipuApp) -> None:
-    """The parts of the frame that need the settings."""
-    settings = app.assistant.settings
+async def dress(app: QuipuApp, greeting: str) -> None:
+    """The parts of the first screen that need the settings or the database."""
+    settings, fault = app.assistant.settings, None
     try:
         app.remap(settings.keys)
     except BadInput as error:
-        app.tell(str(error), "The usual keys apply until the keys setting is mended.", problem=True)
+        fault = str(error)
     app.top.show_screen("talk")
     app.prompt.show_microphone(app.voice.state)
+    await app.talk.replay()
+    if greeting:
+        app.tell(greeting)
+    if fault:
+        app.tell(fault, "The usual keys apply until the keys setting is mended.", problem=True)
     if settings.theme not in app.available_themes:
         app.tell(f"There is no theme called {settings.theme}.", "The command palette lists them.", problem=True)
     app.watch(app, "theme", lambda: keep_theme(app), init=False)
 
 
+@task()
 async def warm_up(app: QuipuApp) -> None:
     """The small embedding model goes first, so that typing works while the speech models download."""
     watch = Watch(app)
     await watch.look()
-    app.run_worker(watch.keep_looking(), group="watch")
+    watch.start()
     if isinstance(embedder := app.assistant.embedder, MiniLM):
 
         def report(done_bytes: int, total_bytes: int) -> None:

@@ -15,7 +15,7 @@ from assistant.sharing.events import Cursor, Event, events_after, latest_cursor
 from assistant.store.change import View
 from assistant.text import counted, listed
 from audio.engine import CHANNEL, MicState
-from ui.app.background import explained, in_thread
+from ui.app.background import explained, in_thread, reporting
 from ui.app.keys import keys_for
 from ui.app.pane import Finished
 from ui.app.wording import title
@@ -37,10 +37,14 @@ class Watch:
         self._down = False
         self._undistilled_since: float | None = time.monotonic()
 
-    async def keep_looking(self) -> None:
-        while True:
+    def start(self) -> None:
+        self._app.run_worker(self._keep_looking(), group="watch")
+
+    async def _keep_looking(self) -> None:
+        while self._app.is_running:
             await asyncio.sleep(_POLL_S)
-            await self.look()
+            with reporting(self._app):
+                await self.look()
             if self._undistilled_since and time.monotonic() - self._undistilled_since > _IDLE_S and self._idle:
                 self._undistilled_since = None
                 self._app.run_worker(self._distil(), group="distil")
@@ -129,7 +133,8 @@ class Watch:
         try:
             await in_thread(distil)
         except Exception as error:
-            app.tell("Memory could not be consolidated.", explained(error), problem=True)
+            if app.is_running:
+                app.tell("Memory could not be consolidated.", explained(error), problem=True)
 
 
 def _news(by: str, entries: list[Entry]) -> str:
