@@ -11,6 +11,9 @@ CREATE TABLE memory_vectors (
 CREATE TRIGGER memories_need_vectors BEFORE INSERT ON memories
 WHEN NOT EXISTS (SELECT 1 FROM memory_vectors WHERE owner = NEW.owner AND kind = NEW.kind AND place = NEW.place)
 BEGIN SELECT RAISE(ABORT, 'a memory needs its vector'); END;
+CREATE TRIGGER memories_stay_with_vectors BEFORE UPDATE OF owner, kind, place ON memories
+WHEN NOT EXISTS (SELECT 1 FROM memory_vectors WHERE owner = NEW.owner AND kind = NEW.kind AND place = NEW.place)
+BEGIN SELECT RAISE(ABORT, 'a memory needs its vector'); END;
 CREATE TRIGGER memories_keep_vectors BEFORE DELETE ON memory_vectors
 WHEN EXISTS (SELECT 1 FROM memories WHERE owner = OLD.owner AND kind = OLD.kind AND place = OLD.place)
 BEGIN SELECT RAISE(ABORT, 'a memory needs its vector'); END;
@@ -27,9 +30,11 @@ CREATE TABLE memory_terms (
 ) WITHOUT ROWID;
 
 -- Derived from `memory_vectors`: the sign of each dimension, which shortlists a large shelf for exact scoring.
-CREATE VIRTUAL TABLE memory_signs USING vec0 (
-    spot TEXT PRIMARY KEY,
-    shelf TEXT PARTITION KEY,
-    signs BIT[512],
-    chunk_size=256
+CREATE TABLE memory_signs (
+    owner UUID NOT NULL,
+    kind TEXT NOT NULL,
+    embedder TEXT NOT NULL,
+    block INTEGER NOT NULL,
+    signs BLOB NOT NULL,
+    PRIMARY KEY (owner, kind, embedder, block)
 );

@@ -34,25 +34,27 @@ class Answer:
 
 def answer(change: Change, question: Question) -> Answer:
     """It takes a change, though it writes nothing, because it may need words embedded."""
-    near = Probe(change.vectors.of(question.text), change.vectors.embedder)
-    known = [each for each in candidates(change, question.text, "semantic", near=near) if _is_credible(change, each)]
+    known = _credible(change, candidates(change, question.text, "semantic"))
     aliases = aliases_in([read_claim(memory.text) for memory in known if memory.state == "current"])
-    if also := " ".join(word.low for alias in aliases for word in (*alias.role, *alias.names)):
-        more = candidates(change, f"{question.text} {also}", "semantic")
-        known += [each for each in more if each not in known and _is_credible(change, each)]
+    also = " ".join(word.low for alias in aliases for word in (*alias.role, *alias.names))
+    if also:
+        known = _credible(change, [*known, *candidates(change, f"{question.text} {also}", "semantic")])
+    if (found := _from_facts(change, question, known, aliases, None)).memories:
+        return found
 
     def likeness(one: str, other: str) -> float:
         return float(change.vectors.of(one) @ change.vectors.of(other))
 
-    for by_meaning in (None, likeness):
-        if (found := _from_facts(change, question, known, aliases, by_meaning)).memories:
-            return found
-    episodes = [each for each in candidates(change, question.text, "episodic", 10, near) if _is_credible(change, each)]
-    return Answer(() if question.earlier else tuple(_from_episodes(question, episodes, aliases)))
+    near = Probe(change.vectors.of(question.text), change.vectors.embedder)
+    episodes = _credible(change, candidates(change, question.text, "episodic", 10, near))
+    if not question.earlier and (mentions := _from_episodes(question, episodes, aliases)):
+        return Answer(tuple(mentions))
+    known = _credible(change, [*known, *candidates(change, question.text, "semantic", near=near)])
+    return _from_facts(change, question, known, aliases, likeness)
 
 
-def _is_credible(view: View, memory: Memory) -> bool:
-    return memory.confidence >= view.settings.min_confidence
+def _credible(view: View, memories: Sequence[Memory]) -> list[Memory]:
+    return list({each.id: each for each in memories if each.confidence >= view.settings.min_confidence}.values())
 
 
 def _from_facts(
@@ -82,7 +84,7 @@ def _from_facts(
     conflict = (
         next((each for each in open_conflicts(view) if ids & {each.older.id, each.newer.id}), None) if ids else None
     )
-    if conflict and not all(_is_credible(view, side) for side in (conflict.older, conflict.newer)):
+    if conflict and len(_credible(view, [conflict.older, conflict.newer])) < 2:
         conflict = None
     return Answer(tuple(current), conflict=conflict)
 
@@ -102,7 +104,7 @@ def _from_episodes(question: Question, episodes: Sequence[Memory], aliases: Sequ
     owners, offered = [], []
     for episode in episodes:
         if episode.state == "current" and (episode.topic != "entry" or question.past):
-            speaker, said = speaker_of(episode.text)
+            speaker, said = speaker_of(episode.text) if episode.topic == "transcript" else ("", episode.text)
             for clause in clauses_of(to_name(said, speaker) if speaker else said):
                 if not clause.text.endswith("?"):
                     owners.append(episode)

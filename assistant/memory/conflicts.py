@@ -12,7 +12,8 @@ from assistant.store.database import new_id
 def record_conflict(change: Change, older: Memory, newer: Memory, *, settled: bool = False) -> None:
     owner, conflict_id = rows.owner_of(change, older.shared and newer.shared), new_id()
     change.tx.run(
-        "INSERT INTO memory_conflicts (owner, id, older_id, newer_id, opened_at, resolved_at) VALUES (?, ?, ?, ?, ?, ?)",
+        """INSERT INTO memory_conflicts (owner, id, older_id, newer_id, opened_at, resolved_at)
+           VALUES (?, ?, ?, ?, ?, ?)""",
         *(owner, conflict_id, older.id, newer.id, change.at, change.at if settled else None),
     )
     change.log(owner, "conflict.opened", conflict_id)
@@ -54,7 +55,8 @@ def resolve(change: Change, keep_id: str) -> list[Memory]:
 
 def _conflicts(view: View, test: str) -> list[Conflict]:
     found = view.tx.rows(
-        f"SELECT id, older_id, newer_id, opened_at FROM memory_conflicts WHERE owner IN (?, ?) AND {test} ORDER BY opened_at",
+        f"""SELECT id, older_id, newer_id, opened_at FROM memory_conflicts
+            WHERE owner IN (?, ?) AND {test} ORDER BY opened_at""",
         *view.speaker.owners,
     )
     sides = rows.by_ids(view, {memory_id for row in found for memory_id in row[1:3]})

@@ -19,6 +19,7 @@ from assistant.memory.facts import Written, keep
 from assistant.memory.records import CONSOLIDATION, USER, Memory
 from assistant.store.change import Change, View
 
+_LATEST_TURNS = 20
 GATHERED = 0.7  # The confidence of a fact that was picked out of other talk.
 
 
@@ -34,6 +35,7 @@ class Said:
     ref: str | None = None
     shared: bool = False
     confidence: float = 1.0
+    noted: bool = False  # It was written down in order to be kept.
     followed: bool = False  # The turn was understood and carried out, so a language model need not be paid to read it.
 
 
@@ -62,12 +64,13 @@ def said_in(episode: Memory) -> Said:
         episode.ref,
         episode.shared,
         episode.confidence,
+        noted=episode.topic == "note",
     )
 
 
 def distil(change: Change, said: Said, proposed: Iterable[str] = ()) -> list[Written]:
     """`proposed` are a language model's sentences. What has been drawn from this origin before is passed over."""
-    clauses = [clause for clause in clauses_of(said.text) if is_firm(clause.claim)]
+    clauses = [clause for clause in clauses_of(said.text) if is_firm(clause.claim, noted=said.noted)]
     clauses += [Clause(sentence, said.text) for sentence in proposed]
     if not clauses:
         return []
@@ -87,6 +90,12 @@ def distil(change: Change, said: Said, proposed: Iterable[str] = ()) -> list[Wri
             )
             written.append(keep(change, clause, telling, shared=said.shared))
     return written
+
+
+def distil_latest_turns(change: Change) -> bool:
+    """Whether anything came of them. Something said in passing a moment ago should not wait for the background pass."""
+    turns = turns_after(change, checkpoint(change, "turns"), _LATEST_TURNS, newest_first=True)
+    return bool([written for turn in reversed(turns) for written in distil(change, turn)])
 
 
 def checkpoint(view: View, stream: str) -> int:

@@ -69,7 +69,7 @@ def keep(
     recent: Collection[str] = (),
     label: str | None = None,
 ) -> Written:
-    """Reconcile one clause. `recent` are the ids of the facts just spoken of, and `label` is JSON for a label's fact."""
+    """Reconcile one clause. `recent` are the ids of the facts just spoken of, and `label` is a label's JSON."""
     related = relations(change, clause, recent)
     for old, relation in related:
         if relation.does == "repeats" and (old.shared or not shared) and (not label or old.detail == label):

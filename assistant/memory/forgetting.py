@@ -48,6 +48,9 @@ def memories_about(view: View, about: str) -> list[Memory]:
 def reach(view: View, memory_ids: Collection[str]) -> list[Memory]:
     """All that erasing these would take: their other versions, what they were drawn from, what was drawn from them."""
     doomed = {version.id: version for memory_id in memory_ids for version in history(view, memory_id)}
+    for episode in list(doomed.values()):
+        if entry_ids := _entry_versions(view, episode):
+            doomed |= {each.id: each for each in rows.select(view, f"entry_id IN ({marks(entry_ids)})", *entry_ids)}
     derived = _derived(view, list(doomed))
     return list((doomed | _origins(view, list(doomed.values())) | derived).values())
 
@@ -55,12 +58,16 @@ def reach(view: View, memory_ids: Collection[str]) -> list[Memory]:
 def erase(change: Change, memory_ids: Collection[str]) -> int:
     """Returns how many rows went. Raises NotFound for an id that is not the speaker's or their household's."""
     doomed = reach(change, memory_ids)
-    _erase(change, doomed, {trace for memory in doomed for trace in _traces(memory)})
+    traces = {trace for memory in doomed for trace in _traces(memory)}
+    traces |= {trace for episode in doomed for trace in _blank_entry(change, episode)}
+    origin_ids = {source.origin_id for memory in doomed for source in rows.sources_of(change, memory)}
+    _erase(change, doomed, traces)
+    _trim_quotes(change, origin_ids, traces)
     return len(doomed)
 
 
 def erase_everything(change: Change) -> int:
-    """All of the speaker's private memories and turns. The household's memories, and the money, stay."""
+    """All of the speaker's private memories and turns. The household's memories, and the ledger, stay."""
     doomed = rows.select(change, "owner = ?", change.speaker.id)
     _erase(change, doomed, {frozenset()})
     for table in ("turns", "checkpoints"):
@@ -74,7 +81,6 @@ def _erase(change: Change, doomed: Sequence[Memory], traces: set[Trace]) -> None
     for start in range(0, len(doomed), _BATCH):
         batch = doomed[start : start + _BATCH]
         _blank_linked_turns(change, batch)
-        _blank_entries(change, batch)
         erase_words(change, [memory.id for memory in batch])
         _delete(change, batch)
     if change.source == USER:  # An agent may take back its own words, but not the user's.
@@ -156,25 +162,40 @@ def _blank_turns_that_mention(change: Change, traces: set[Trace]) -> None:
     change.tx.many(f"{_BLANK_TURN} WHERE owner = ? AND id = ?", telling)
 
 
-def _blank_entries(change: Change, doomed: Sequence[Memory]) -> None:
-    """An entry's episode takes its description with it, from every version. The money stays."""
-    for episode in doomed:
-        if episode.entry_id:
-            line = change.tx.value(
-                "SELECT coalesce(first_version, id) FROM entries WHERE owner = ? AND id = ?",
-                episode.owner,
-                episode.entry_id,
-            )
-            versions = "SELECT id FROM entries WHERE owner = ? AND (id = ? OR first_version = ? OR refund_of = ?)"
-            ids = change.tx.column(versions, episode.owner, line, line, line)
-            ids += change.tx.column(
-                f"SELECT id FROM entries WHERE owner = ? AND reverses IN ({marks(ids)})", episode.owner, *ids
-            )
-            change.tx.run(
-                f"""UPDATE entry_words SET description = '', search_key = ' ', command = NULL
-                    WHERE owner = ? AND entry_id IN ({marks(ids)})""",
-                *(episode.owner, *ids),
-            )
+def _entry_versions(view: View, episode: Memory) -> list[str]:
+    """The ids of the episode's entry, its corrected versions, its refunds, and the reversals of any of them."""
+    if not episode.entry_id:
+        return []
+    found = "SELECT id FROM entries WHERE owner = ? AND"
+    first = "SELECT coalesce(first_version, id) FROM entries WHERE owner = ? AND id = ?"
+    line = view.tx.value(first, episode.owner, episode.entry_id)
+    ids = view.tx.column(f"{found} (id = ? OR first_version = ? OR refund_of = ?)", episode.owner, line, line, line)
+    return ids + view.tx.column(f"{found} reverses IN ({marks(ids)})", episode.owner, *ids)
+
+
+def _blank_entry(change: Change, episode: Memory) -> set[Trace]:
+    """An entry's episode takes the description with it, whose traces are returned. The money stays."""
+    if not (ids := _entry_versions(change, episode)):
+        return set()
+    those = f"WHERE owner = ? AND entry_id IN ({marks(ids)})"
+    descriptions = change.tx.column(f"SELECT description FROM entry_words {those}", episode.owner, *ids)
+    change.tx.run(
+        f"UPDATE entry_words SET description = '', search_key = ' ', command = NULL {those}", episode.owner, *ids
+    )
+    return {frozenset(keywords(description)) for description in descriptions} - {frozenset()}
+
+
+def _trim_quotes(change: Change, origin_ids: Collection[str | None], traces: set[Trace]) -> None:
+    """Another fact from the same turn or note may quote all of it. Its own words take the quote's place."""
+    for origin_id in filter(None, origin_ids):
+        quotes = change.tx.rows(
+            """SELECT m.text, s.owner, s.memory_id, s.line, s.quote FROM memory_sources s
+               JOIN memories m ON m.owner = s.owner AND m.id = s.memory_id
+               WHERE s.owner IN (?, ?) AND s.origin_id = ?""",
+            *(*change.speaker.owners, origin_id),
+        )
+        trimmed = "UPDATE memory_sources SET quote = ? WHERE owner = ? AND memory_id = ? AND line = ?"
+        change.tx.many(trimmed, [row[:4] for row in quotes if _mentions(row[4], traces)])
 
 
 def _delete(change: Change, doomed: Sequence[Memory]) -> None:
@@ -185,7 +206,8 @@ def _delete(change: Change, doomed: Sequence[Memory]) -> None:
         change.log(memory.owner, "memory.erased", memory.id)
     search.remove_from_search(change.tx, spots)
     change.tx.run(
-        f"DELETE FROM memory_conflicts WHERE owner IN (?, ?) AND (older_id IN ({marks(ids)}) OR newer_id IN ({marks(ids)}))",
+        f"""DELETE FROM memory_conflicts
+            WHERE owner IN (?, ?) AND (older_id IN ({marks(ids)}) OR newer_id IN ({marks(ids)}))""",
         *(*change.speaker.owners, *ids, *ids),
     )
 

@@ -146,7 +146,7 @@ def _habits(entries: Sequence[Entry], roster: Roster) -> Iterator[_Habit]:
                 "sharers",
                 _public(sharers, roster),
                 f"{opening} shared by {names}",
-                f"we share {called} with {names}",
+                f"{_as_subject(sharers)} share {called}",
                 split,
             )
 

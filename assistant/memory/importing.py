@@ -22,7 +22,7 @@ from assistant.store.database import marks
 from assistant.text import one_line
 
 MAX_FILE_BYTES = 100 * 1024 * 1024
-_BATCH = 500
+_BATCH = 200
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 _MARKUP = re.compile(r"\*\*|`|^>+\s*|!?\[(?=[^\]]*\]\()|\]\([^)]*\)")
 

@@ -92,7 +92,8 @@ def add(change: Change, drafts: Sequence[Draft]) -> None:
 def add_source(change: Change, owner: str, memory_id: str, telling: Telling) -> None:
     last = change.tx.value("SELECT max(line) FROM memory_sources WHERE owner = ? AND memory_id = ?", owner, memory_id)
     change.tx.run(
-        """INSERT INTO memory_sources (owner, memory_id, line, source, teller, quote, ref, origin_id, confidence, said_at)
+        """INSERT INTO memory_sources
+           (owner, memory_id, line, source, teller, quote, ref, origin_id, confidence, said_at)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         *(owner, memory_id, (last or 0) + 1, telling.source or change.source, change.speaker.id, telling.quote),
         *(telling.ref, telling.origin_id or change.turn_id, telling.confidence, telling.at or change.at),

@@ -50,7 +50,8 @@ def archive_cold(change: Change) -> int:
     for owner in change.speaker.owners:
         cooled = change.tx.run(
             """UPDATE memories SET archived = ? WHERE owner = ? AND NOT archived AND NOT pinned AND state = 'current'
-               AND (CAST(1 + uses AS FLOAT) + coalesce(surprise, 0)) * CAST(? AS FLOAT) < CAST(? - used_day AS FLOAT)""",
+               AND (CAST(1 + uses AS FLOAT) + coalesce(surprise, 0)) * CAST(? AS FLOAT)
+                   < CAST(? - used_day AS FLOAT)""",
             *(True, owner, change.settings.cold_days, rows.day_number(change.now)),
         )
         if cooled:

@@ -13,6 +13,7 @@ import numpy as np
 
 from assistant.store.change import Vector
 from assistant.store.database import Connection, marks
+from assistant.store.signs import clear_signs, set_signs, shortlist
 
 KINDS = ("episodic", "semantic", "procedural")
 # Up to this many rows, reading every vector is about as quick as an index, and misses nothing.
@@ -81,43 +82,48 @@ def add_to_search(tx: Connection, rows: Sequence[Indexed], embedder: str) -> Non
         [(*row[:3], embedder, pack_vector(tx, row.vector)) for row in rows],
     )
     _add_terms(tx, [row[:4] for row in rows])
-    _add_signs(tx, rows, embedder)
+    if tx.engine == "sqlite":
+        set_signs(tx, [(*row[:3], row.vector) for row in rows], embedder)
 
 
 def remove_from_search(tx: Connection, rows: Sequence[tuple[str, str, int, str]]) -> None:
     """Comes after the rows, each an owner, kind, place and terms, have left `memories`."""
+    if tx.engine == "sqlite":
+        clear_signs(tx, [row[:3] for row in rows])
     tx.many(f"DELETE FROM memory_vectors WHERE {_ON_SHELF} AND place = ?", [row[:3] for row in rows])
     tx.many(
         f"DELETE FROM memory_terms WHERE {_ON_SHELF} AND term = ? AND place = ?",
         [(owner, kind, term, place) for owner, kind, place, terms in rows for term in set(indexed(terms))],
     )
-    _remove_signs(tx, [row[:3] for row in rows])
 
 
 def replace_vectors(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
+    if tx.engine == "sqlite":
+        clear_signs(tx, [row[:3] for row in rows])
+        set_signs(tx, [(*row[:3], row.vector) for row in rows], embedder)
     tx.many(
         f"UPDATE memory_vectors SET embedder = ?, vector = {_vector_mark(tx)} WHERE {_ON_SHELF} AND place = ?",
         [(embedder, pack_vector(tx, row.vector), *row[:3]) for row in rows],
     )
-    _remove_signs(tx, [row[:3] for row in rows])
-    _add_signs(tx, rows, embedder)
 
 
 def rebuild_search(tx: Connection, owners: Sequence[str] | None = None) -> None:
     """Make the derived tables afresh, for these owners or for all: after a restore, say."""
+    page = f"SELECT owner, kind, place, terms FROM memories WHERE {_ON_SHELF} AND place BETWEEN ? AND ?"
     for owner in tx.column("SELECT id FROM owners") if owners is None else owners:
-        tx.run("DELETE FROM memory_terms WHERE owner = ?", owner)
-        page = f"SELECT owner, kind, place, terms FROM memories WHERE {_ON_SHELF} AND place > ? AND place <= ?"
-        for shelf in shelves(tx, [owner]):
-            for start in range(0, shelf.size, _PAGE):
-                _add_terms(tx, tx.rows(page, owner, shelf.kind, start, start + _PAGE))
-    if tx.engine == "sqlite":
-        tx.run("DELETE FROM memory_signs")
-        tx.run(
-            """INSERT INTO memory_signs (spot, shelf, signs)
-               SELECT owner || '/' || kind || '/' || place, owner || '/' || kind || '/' || embedder,
-                      vec_quantize_binary(vector) FROM memory_vectors"""
-        )
+        for table in ("memory_terms", "memory_signs") if tx.engine == "sqlite" else ("memory_terms",):
+            tx.run(f"DELETE FROM {table} WHERE owner = ?", owner)
+        for _, kind, size in shelves(tx, [owner]):
+            for first in range(1, size + 1, _PAGE):
+                span = owner, kind, first, first + _PAGE - 1
+                _add_terms(tx, tx.rows(page, *span))
+                stored = vectors_between(tx, *span) if tx.engine == "sqlite" else []
+                for embedder in {probe.embedder for _, probe in stored}:
+                    set_signs(
+                        tx,
+                        [(owner, kind, at, each.vector) for at, each in stored if each.embedder == embedder],
+                        embedder,
+                    )
 
 
 def nearest(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
@@ -126,7 +132,8 @@ def nearest(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int,
     if shelf.size <= few:
         return _exactly(tx, shelf, probe, limit)
     if tx.engine == "sqlite":
-        return _best(_by_signs(tx, shelf, probe, limit), limit)
+        places = shortlist(tx, shelf.owner, shelf.kind, *probe, limit * _SHORTLIST_TIMES)
+        return _best(cosines_at(tx, shelf, places, *probe), limit)
     if tx.engine == "cockroach":
         return _by_index(tx, shelf, probe, limit) or _exactly(tx, shelf, probe, limit)
     # PostgreSQL's index leaves out each shelf's first rows.
@@ -192,15 +199,6 @@ def _exactly(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int
     return _cosines(tx.rows(sql, pack_vector(tx, probe.vector), *shelf, probe.embedder))
 
 
-def _by_signs(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
-    packed = pack_vector(tx, probe.vector)
-    spots = tx.column(
-        "SELECT spot FROM memory_signs WHERE signs MATCH vec_quantize_binary(?) AND shelf = ? AND k = ?",
-        *(packed, f"{shelf.owner}/{shelf.kind}/{probe.embedder}", min(4096, limit * _SHORTLIST_TIMES)),
-    )
-    return cosines_at(tx, shelf, [int(spot.rpartition("/")[2]) for spot in spots], *probe)
-
-
 def _by_index(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
     """Nothing if the index runs short, as it may when other owners' rows crowd these out."""
     packed = pack_vector(tx, probe.vector)
@@ -248,19 +246,3 @@ def _weights(terms: str) -> list[tuple[str, int]]:
     counts = Counter(indexed(terms))
     damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * counts.total() / _USUAL_TERMS)
     return [(term, round(1000 * count * (_BM25_K1 + 1) / (count + damping))) for term, count in counts.items()]
-
-
-def _add_signs(tx: Connection, rows: Sequence[Indexed], embedder: str) -> None:
-    if tx.engine == "sqlite":
-        tx.many(
-            "INSERT INTO memory_signs (spot, shelf, signs) VALUES (?, ?, vec_quantize_binary(?))",
-            [
-                (f"{owner}/{kind}/{place}", f"{owner}/{kind}/{embedder}", pack_vector(tx, vector))
-                for owner, kind, place, _, vector in rows
-            ],
-        )
-
-
-def _remove_signs(tx: Connection, spots: Iterable[tuple[str, str, int]]) -> None:
-    if tx.engine == "sqlite":
-        tx.many("DELETE FROM memory_signs WHERE spot = ?", [("/".join(map(str, spot)),) for spot in spots])

@@ -26,8 +26,36 @@ from assistant.settings import load_settings
 from assistant.store.change import Vectors
 
 PEOPLE = ["Sam", "Priya", "Lena", "Omar", "Jo"]
-THINGS = ["dinner", "lunch", "groceries", "taxi", "coffee", "cinema", "petrol", "pizza", "drinks", "parking", "books", "tickets", "paint", "towels"]
-LIKINGS = ["jazz", "hiking", "olives", "chess", "sushi", "opera", "gardening", "cycling", "poetry", "sailing", "baking", "tennis"]
+THINGS = [
+    "dinner",
+    "lunch",
+    "groceries",
+    "taxi",
+    "coffee",
+    "cinema",
+    "petrol",
+    "pizza",
+    "drinks",
+    "parking",
+    "books",
+    "tickets",
+    "paint",
+    "towels",
+]
+LIKINGS = [
+    "jazz",
+    "hiking",
+    "olives",
+    "chess",
+    "sushi",
+    "opera",
+    "gardening",
+    "cycling",
+    "poetry",
+    "sailing",
+    "baking",
+    "tennis",
+]
 TURNS = [
     "I paid {n} for dinner with Sam and Priya",
     "Sam paid {n} for our taxi",

@@ -267,7 +267,7 @@ def _named(assistant: Assistant, which: str) -> list[Memory]:
             found = memories_about(view, one_line(which)[:MAX_TURN_CHARS])
     if not found:
         raise NotFound("No memory has that id, or those words.")
-    return [each for each in found if each.topic != "entry"] or found
+    return [each for each in found if each.topic not in ("entry", "habit", "insight")] or found
 
 
 def _print_or(rows: Iterable[tuple[str, ...]], otherwise: str) -> None:

@@ -9,6 +9,7 @@ from assistant.language import lexicon
 from assistant.language.facts.words import SELF, Word, content, is_against, words_of
 
 Words = tuple[Word, ...]
+_ADJECTIVE_ENDINGS = ("ing", "ed", "py", "zy", "gry", "ful", "less", "ous", "ive", "able")
 Gives = Literal["", "when", "where", "number", "name", "how"]
 
 
@@ -33,7 +34,8 @@ class Claim:
         """The sort of value. Two claims can only disagree if they give the same."""
         told = content(self.value)
         lead = [word for word in (*self.verb, *self.value) if not told or word.start < told[0].start]
-        if any(word.shape in ("day", "clock") for word in told[:2]) or (not told and self.times):
+        opening = told[:1] if told and told[0].shape == "name" else told[:2]
+        if any(word.shape in ("day", "clock") for word in opening) or (not told and self.times):
             return "when"
         if not told:
             return "where" if any(word.among("placing") for word in lead) and self.value else ""
@@ -260,7 +262,7 @@ def _is_inverted(subject: Words, verb: Words, value: Words) -> bool:
 
 
 def _names_something(word: Word) -> bool:
-    return word.shape == "name" or (lexicon.is_noun(word.low) and not word.low.endswith(("ing", "ed")))
+    return word.shape == "name" or (lexicon.is_noun(word.low) and not word.low.endswith(_ADJECTIVE_ENDINGS))
 
 
 def _is_year(word: Word) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from assistant.language.facts.claims import Claim, read_claim
 from assistant.language.facts.words import content, in_order, phrases, words_of
@@ -62,7 +63,7 @@ def clauses_of(telling: str, person: str = "") -> list[Clause]:
         text, denied = _without_denial(_named(_as_attribute(text), person))
         claim = read_claim(text)
         clauses.append(Clause(text, quote, denied, announced or claim.changed, mistaken))
-        person = person if _only_announces(claim) and person else person_in(text) or person
+        person = person if _only_announces(claim) and person else person_in(text) or named_in(text) or person
     return clauses
 
 
@@ -86,22 +87,31 @@ def person_in(text: str) -> str:
     return claim.said(names[:1])
 
 
+def named_in(text: str) -> str:
+    """The one person that a clause brings in: "I had lunch with Lena"."""
+    claim = read_claim(text)
+    names = [word for before, word in pairwise(claim.value) if word.shape == "name" and before.low not in ("at", "in")]
+    return claim.said(names) if len(names) == 1 else ""
+
+
 def _pieces(telling: str) -> Iterator[str]:
     for sentence in re.split(SENTENCE_END, telling):
         start, joints = 0, list(_JOINT.finditer(sentence))
         for joint, following in zip(joints, [*joints[1:], None], strict=False):
             left, right = sentence[start : joint.start()], sentence[joint.end() : following and following.start()]
-            if len(left) > _LONGEST_CLAUSE or _parts_here(without_lead_in(left)[0], right):
+            if len(left) > _LONGEST_CLAUSE or _parts_here(without_lead_in(left)[0], right, joint[0]):
                 yield left
                 start = joint.end()
         yield sentence[start:]
 
 
-def _parts_here(left: str, right: str) -> bool:
+def _parts_here(left: str, right: str, joint: str) -> bool:
     """Only between two whole clauses, so "Sam and Priya" and "tea, coffee and cake" stay together."""
     before, after = read_claim(left), read_claim(without_lead_in(right)[0])
-    if not (before.verb or before.value) or not after.verb or not after.subject:
+    if not after.verb or not after.subject:
         return False
+    if not (before.verb or before.value):  # "Long day, anyway Lena has a new job".
+        return joint == ", " and bool(left) and all(word.among("passing") for word in content(before.words))
     if after.subject[0].low in _THINGS:
         return (_only_announces(before) or after.changed) and not _NOT_THIS_BUT.match(f"{left}, {right}")
     return bool(before.verb) or not after.subject[0].among("pronouns")

@@ -112,7 +112,8 @@ def _displaces(new: Claim, old: Claim, corrects: bool) -> bool:
     if kinds[0] & kinds[1] and not content(new.verb) and all(_is_plain_kind(claim) for claim in (new, old)):
         return True
     if not _alike(new, old):
-        return corrects and old.single and "when" not in (new.gives, old.gives) and new.gives not in ("", "where")
+        unlike = "when" in (new.gives, old.gives) or new.gives in ("", "where")
+        return corrects and old.single and not unlike and (new.gives != "how" or bool(content(new.verb)))
     if new.gives in ("when", "number") and not corrects:
         # "Sam plays tennis on Tuesdays" and "Sam plays chess on Fridays" are both true.
         rest = [[word for word in content(claim.value) if not word.shape] for claim in (new, old)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from assistant.language import lexicon
 
 _I = re.compile(
-    r"(?<![\w'’./@-])(?:(i)(?:['’](m|ve|ll|d)\b|(?: (am|was|have|do|don['’]t|haven['’]t|[a-z]+)\b)?)|(me|my|mine|myself))"
+    r"(?<![\w'’./@-])(?:(i)(?:['’](m|ve|ll|d)\b|(?: ([a-z]+(?:['’]t)?)\b)?)|(me|my|mine|myself))"
     r"(?![\w@/-]|\.\w)",
     re.IGNORECASE,
 )

@@ -1,7 +1,6 @@
 """What search goes by: stems, "~" meanings, "@" speakers, and "#" cues, which rank a memory but never find it."""
 
 import re
-from functools import cache
 
 from assistant.language.facts.words import GRAMMAR, listed, phrases, stem, words_of
 from assistant.text import fold
@@ -18,7 +17,11 @@ _CUES = {
 
 
 def keywords(text: str) -> list[str]:
-    return [stem(word) for word in _WORD.findall(_ENDING.sub("", fold(text))) if word not in _stop_words()]
+    return [
+        stem(word)
+        for word in _WORD.findall(_ENDING.sub("", fold(text)))
+        if word not in listed(*GRAMMAR, "first_person")
+    ]
 
 
 def meanings(text: str) -> list[str]:
@@ -51,8 +54,3 @@ def may_name_a_time(text: str) -> bool:
     return not listed("months").isdisjoint(found) or bool(
         re.search(rf"\b{phrases('times')}|\d/\d", text, re.IGNORECASE)
     )
-
-
-@cache
-def _stop_words() -> frozenset[str]:
-    return frozenset().union(*map(listed, (*GRAMMAR, "first_person")))

@@ -45,7 +45,7 @@ class Word:
     small: bool = False  # It is grammar, or too weak to say what a sentence is about.
 
     def among(self, *lists: str) -> bool:
-        return self.shape != "name" and any(self.low in listed(name) or self.base in listed(name) for name in lists)
+        return self.shape != "name" and (self.low in (words := listed(*lists)) or self.base in words)
 
     def means(self, group: str) -> bool:
         """Whether it stands under one of a group of headings, such as "roles"."""
@@ -67,8 +67,8 @@ def _table(name: str) -> dict[str, Any]:
 
 
 @cache
-def listed(name: str) -> frozenset[str]:
-    return frozenset(in_order(name))
+def listed(*names: str) -> frozenset[str]:
+    return frozenset(word for name in names for word in in_order(name))
 
 
 @cache
@@ -142,7 +142,7 @@ def _pieces(text: str) -> Iterable[tuple[str, int, int]]:
         else:
             yield low, start, end
             continue
-        is_verb = ending == "'s" and (first in listed("pronouns") | listed("asking") or first in ("that", "there"))
+        is_verb = ending == "'s" and (first in listed("pronouns", "asking") or first in ("that", "there"))
         yield _SPELLED_OUT.get(first, first) if ending == "n't" else first, start, cut
         yield "is" if is_verb else _SPELLED_OUT.get(ending, ending), cut, end
 
@@ -154,10 +154,10 @@ def _word(text: str, low: str, start: int, end: int) -> Word:
     shape = _shape(low, base)
     if unit := re.fullmatch(r"[\d.]+(mg|mcg|ml)", low):
         senses |= {unit[1]}
-    grammar = any(low in listed(name) for name in GRAMMAR) or low in ",;:="
-    small = grammar or (not shape and any({low, base} & listed(name) for name in _WEAK))
-    opening = not text[:start].strip(" \"'“(") or text[:start].rstrip().endswith((".", "!", "?", ":"))
-    capital = text[start].isupper() and not opening and not text.isupper() and low not in ("mr", "mrs", "ms")
+    grammar = low in listed(*GRAMMAR) or low in ",;:="
+    small = grammar or (not shape and not listed(*_WEAK).isdisjoint((low, base)))
+    opening = text[max(0, start - 4) : start].rstrip(" \"'“(")[-1:] in ".!?:"
+    capital = text[start].isupper() and not opening and not text[:80].isupper() and low not in ("mr", "mrs", "ms")
     strange = low.isalpha() and len(senses) == 1 and senses.isdisjoint(_broader()) and not lexicon.is_ordinary(low)
     if not shape and (capital or (strange and not small)):
         return Word(low, base, start, end, senses, "name")
@@ -167,16 +167,12 @@ def _word(text: str, low: str, start: int, end: int) -> Word:
 def _shape(low: str, base: str) -> Shape:
     if _CLOCK.fullmatch(low):
         return "clock"
-    if (
-        _DAY.fullmatch(low)
-        or low.removesuffix("s") in listed("weekdays")
-        or low in listed("weekdays") | listed("months")
-    ):
+    if _DAY.fullmatch(low) or low.removesuffix("s") in listed("weekdays") or low in listed("weekdays", "months"):
         return "day"
     parts = set(low.split("-"))
-    if parts <= listed("numbers") | listed("ordinals") and parts & listed("ordinals"):
+    if parts <= listed("numbers", "ordinals") and parts & listed("ordinals"):
         return "day"
-    spoken = low != "one" and parts <= listed("digits") | listed("numbers")
+    spoken = low != "one" and parts <= listed("digits", "numbers")
     return "number" if spoken or any(letter.isdigit() for letter in base) else ""
 
 
@@ -263,7 +259,7 @@ def _same() -> dict[tuple[str, ...], frozenset[str]]:
     for heading, listing in _table("meanings")["same"].items():
         for entry in _entries(listing):
             found[entry] = found.get(entry, frozenset()) | {f"~{heading}"}
-    for heading, listing in _table("meanings")["kinds"].items():
+    for listing in _table("meanings")["kinds"].values():
         for entry in _entries(listing):
             if len(entry) > 1:
                 found[entry] = found.get(entry, frozenset()) | {" ".join(entry)}

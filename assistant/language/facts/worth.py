@@ -3,12 +3,12 @@
 from assistant.language.facts.claims import Claim
 from assistant.language.facts.words import content
 
-_LASTING = frozenset({"~taste", "~allergy", "~fear", "~speak", "~want", "~play", "~eat", "~drink"})
+_LONGEST_FIRM = 24  # Words.
 _VAGUE = ("it", "its", "that", "this", "you", "there", "they", "he", "she", "what")
 
 
 def is_chatter(claim: Claim) -> bool:
-    """ "ok", "hmm let me think", "I'm tired", "nice weather"."""
+    """Such as "ok", "hmm let me think", "I'm tired", "nice weather"."""
     told = [word for word in content(claim.words) if not word.among("passing")]
     if not told or claim.text.endswith("?"):
         return True
@@ -24,16 +24,21 @@ def is_fact(claim: Claim) -> bool:
     return bool(claim.verb or content(claim.value)) and bool(claim.topic or content(claim.value))
 
 
-def is_firm(claim: Claim) -> bool:
-    """Sure enough to be drawn, unasked, out of other talk: a known attribute of somebody or something."""
-    if not is_fact(claim) or not claim.verb or not content(claim.value) or len(claim.words) > 24:
+def is_firm(claim: Claim, *, noted: bool = False) -> bool:
+    """Sure enough to be drawn, unasked, out of other talk: a known attribute of somebody or something.
+
+    What was `noted` down may be terse, or a mere figure. In talk, "taxi 20" and "dinner was 60" are bills.
+    """
+    value = content(claim.value)
+    if not is_fact(claim) or not value or not claim.topic or len(claim.words) > _LONGEST_FIRM:
         return False
-    if any(word.low in ("if", "would", "might", "maybe", "could", "should") for word in claim.words):
+    if any(word.among("unsure", "asking") for word in claim.words) or claim.words[0].among("copulas", "auxiliaries"):
         return False
-    if any(word.low in _VAGUE for word in (*claim.subject, *claim.value[:1])) or (
-        not content(claim.subject) and not claim.mine
+    if any(word.low in _VAGUE for word in (*claim.subject, *claim.value[:1])):
+        return False
+    if not noted and (
+        not claim.verb or (any(word.shape == "number" for word in value) and not claim.about_any("figures"))
     ):
         return False
-    lasting = any(word.senses & _LASTING or word.means("single") for word in claim.verb if not word.low.endswith("ed"))
-    diet = any("~diet" in word.kinds for word in content(claim.value)[:1])
-    return lasting or diet or (claim.single and not content(claim.verb))
+    lasting = any(word.means("lasting") or word.means("single") for word in claim.verb if word.low[-2:] != "ed")
+    return lasting or "~diet" in value[0].kinds or (claim.single and (noted or not content(claim.verb)))
