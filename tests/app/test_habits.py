@@ -63,10 +63,10 @@ async def test_a_remapped_key_works_and_is_the_one_shown(quipu):
 def test_real_keys_in_a_colourless_terminal(quipu):
     with Terminal(QUIPU, NO_COLOR="1", QUIPU_USE_VOICE="false") as terminal:
         terminal.wait_for("ask me something")
-        terminal.type("I paid 60 for dinner with Sam\r")
-        terminal.wait_for("+$30.00")
+        terminal.type("I paid 67\x7f0 for dinner with Sam\rSam paid me back 5\r")  # In one burst, with a backspace.
+        terminal.wait_for("+$25.00")
         terminal.type(F6)
-        terminal.wait_for("1 entry")
+        terminal.wait_for("2 entries")
         terminal.type(CTRL_Q)
         assert terminal.finish() == (0, [])
         assert not re.search(r"\x1b\[(\d+;)*[34][0-8][;m]", terminal.drawn)
@@ -76,10 +76,10 @@ def test_real_keys_in_a_colourless_terminal(quipu):
 CRASHING = """
 from ui.app.prompt import Line
 from ui.cli import main
-def take(line):
+async def submit(line):
     words = line.value
     raise KeyError(words)
-Line.take = take
+Line.action_submit = submit
 main()
 """
 

@@ -27,9 +27,11 @@ async def test_a_new_user_can_simply_type_and_then_undo_the_receipt(quipu):
         assert "+$40.00" in app.screen
         assert app.app.voice.engine.asked == [("say", quipu.history(1)[0].reply)]
 
-        await app.press("tab", "u")
+        await app.press("tab", "u", "y")
         assert nets(quipu) == {}
         assert "taken back" in app.screen
+        await app.press("l", "u")
+        assert app.app.focused.value == "lu"
 
 
 async def test_the_first_run_takes_a_name_and_a_currency(quipu):

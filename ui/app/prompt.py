@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import events
@@ -9,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Input, Static
 
 from assistant.limits import MAX_TURN_CHARS
@@ -27,22 +29,33 @@ class Line(Input):
         Binding("down", "recall(1)", "Later words", show=False),
     ]
 
+    @dataclass
+    class Sent(Message):
+        words: str
+
     def __init__(self) -> None:
         super().__init__(placeholder="Say what you paid, or ask me something", select_on_focus=False, compact=True)
         self.cursor_blink = False
         self._history: list[str] = []
         self._place = 0
         self._draft = ""
+        self._actions = {each.key: each.action for each in Binding.make_bindings([*Input.BINDINGS, *self.BINDINGS])}
+
+    async def on_key(self, event: events.Key) -> None:
+        """Textual runs a binding later than it inserts a letter, which would scramble keys that arrive in a burst."""
+        if event.key in self._actions and await self.app.run_action(self._actions[event.key], self):
+            event.prevent_default().stop()
 
     def set_history(self, said: Iterable[str]) -> None:
         """Oldest first. It is working memory's, and has no file of its own, so what is forgotten leaves it too."""
         self._history = list(dict.fromkeys(reversed([words for words in said if words])))[::-1]
         self._place = len(self._history)
 
-    def take(self) -> str:
+    async def action_submit(self) -> None:
         words, self.value = self.value.strip(), ""
-        self.set_history([*self._history, words])
-        return words
+        if words:
+            self.set_history([*self._history, words])
+            self.post_message(self.Sent(words))
 
     def put(self, words: str) -> None:
         self.value = words

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -14,7 +15,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.content import Content
 from textual.notifications import SeverityLevel
-from textual.widgets import Input, Static
+from textual.widgets import Static
 from textual.worker import WorkerFailed
 
 from assistant.paths import bundled
@@ -26,7 +27,7 @@ from ui.app.background import explained, in_thread, task
 from ui.app.edges import BottomLine, TopLine
 from ui.app.palette import Commands
 from ui.app.pane import Changed, Finished, Pane, Run, Suggest, Told
-from ui.app.prompt import Prompt
+from ui.app.prompt import Line, Prompt
 from ui.app.themes import THEMES
 from ui.app.voice import Heard, OpenEngine, Voice
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from ui.app.talk.conversation import Waiting
     from ui.app.talk.pane import TalkPane
 
+_LAST_TURNS_S = 5
 _PANES = {
     "talk": ("ui.app.talk.pane", "TalkPane"),
     "ledger": ("ui.app.ledger.pane", "LedgerPane"),
@@ -78,6 +80,7 @@ class QuipuApp(keys.KeyedApp):
         self._open_assistant, self._greeting = open_assistant, greeting
         self._panes: dict[str, Pane] = {}
         self._showing = "talk"
+        self._quitting = False
         self._switching = asyncio.Lock()
         for each in THEMES:
             self.register_theme(each)
@@ -86,7 +89,7 @@ class QuipuApp(keys.KeyedApp):
     def compose(self) -> ComposeResult:
         yield self.top
         yield self._cloud
-        yield Container(id="panes")
+        yield Container(Static(self._greeting, id="opening", classes="empty"), id="panes")
         yield self.prompt
         yield BottomLine()
 
@@ -98,6 +101,7 @@ class QuipuApp(keys.KeyedApp):
             self.assistant = await in_thread(self._open_assistant)
             starting = await in_thread(lambda: import_module("ui.app.starting"))
             self.talk = cast("TalkPane", await self._pane("talk"))
+            await self.screen_stack[0].query_one("#opening").remove()
             await starting.dress(self, self._greeting)
         except Exception as error:
             self.failure = error if self.is_running else None
@@ -126,6 +130,19 @@ class QuipuApp(keys.KeyedApp):
 
     def action_help_quit(self) -> None:
         self.notify(f"Press {keys.keys_for(self, 'quit')[0]} to quit.")
+
+    async def action_quit(self) -> None:
+        self._quit_after_turns()
+
+    @task(latest_only=True)
+    async def _quit_after_turns(self) -> None:
+        """Words that were sent a moment ago are not dropped. Quitting again does not wait."""
+        patient, self._quitting = not self._quitting, True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_TURNS_S if patient else 0):
+                while any(worker.group == "_take_turn" and not worker.is_finished for worker in self.workers):
+                    await asyncio.sleep(0.02)
+        self.exit()
 
     # Screens
 
@@ -183,19 +200,22 @@ class QuipuApp(keys.KeyedApp):
 
     # Turns
 
-    @on(Input.Submitted, "Line")
-    def _typed(self) -> None:
-        if words := self.prompt.line.take():
-            self._take_turn(words, lambda: self.assistant.turn(words, channel=CHANNEL), typed=True)
+    @on(Line.Sent)
+    def _typed(self, sent: Line.Sent) -> None:
+        self._take_turn(sent.words, lambda: self.assistant.turn(sent.words, channel=CHANNEL), typed=True)
 
     @on(Run)
     def _run_command(self, run: Run) -> None:
         self._take_turn(run.words, lambda: self.assistant.run(run.command, words=run.words, channel=CHANNEL))
 
-    def action_undo(self) -> None:
+    @task(latest_only=True)
+    async def action_undo(self) -> None:
+        """It asks first, since the same key is a habit for undoing typing, and for suspending a program."""
         from assistant.commands.money import Undo
+        from ui.app.dialogs import Confirm
 
-        self.post_message(Run(Undo(), "Undo"))
+        if await self.push_screen_wait(Confirm("Undo?", "This takes back the last thing that you recorded.", "Undo")):
+            self.post_message(Run(Undo(), "Undo"))
 
     @task()
     async def _take_turn(self, words: str, turn: Callable[[], TurnResult], *, typed: bool = False) -> None:

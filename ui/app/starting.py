@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from assistant.errors import BadInput
+from assistant.errors import BadInput, Unavailable
 from assistant.providers.minilm import MiniLM
 from audio.engine import Downloading
 from ui.app.background import explained, in_thread, task
@@ -44,9 +44,13 @@ async def warm_up(app: QuipuApp) -> None:
     if isinstance(embedder := app.assistant.embedder, MiniLM):
 
         def report(done_bytes: int, total_bytes: int) -> None:
+            if not app.is_running:
+                raise Unavailable("The download was stopped.")
             app.post_message(Heard(Downloading("the memory model", done_bytes, total_bytes)))
 
         try:
+            if not embedder.downloaded():
+                report(0, 0)
             await in_thread(lambda: embedder.load(report))
         except Exception as error:
             app.tell(explained(error), problem=True)

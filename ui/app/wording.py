@@ -73,4 +73,4 @@ def who_shares(entry: Entry) -> Content:
 def particulars(entry: Entry, today: date) -> str:
     original = entry.original and f"for {show(entry.original[1], entry.original[0])}"
     category = entry.category if entry.category != entry.description.casefold() else None
-    return " · ".join(filter(None, (when(entry.day, today), category, entry.group, original)))
+    return " · ".join(filter(None, (when(entry.day, today), entry.group, original, category)))

@@ -9,6 +9,7 @@ from typing import Any
 from textual.content import Content
 
 from assistant.commands import Command
+from assistant.commands.memory import Why
 from assistant.commands.money import ME, Edit, Expense, Paid, Payment, Refund, Share, Undo
 from assistant.errors import BadInput
 from assistant.language.dates import period_in
@@ -21,7 +22,7 @@ from assistant.ledger.settling import Transfer
 from assistant.store.change import View
 from audio.engine import CHANNEL
 from ui.app.background import in_thread, task
-from ui.app.dialogs import Field, Form, Pick
+from ui.app.dialogs import Confirm, Field, Form, Pick
 from ui.app.pane import Finished, Pane, Run
 from ui.app.wording import ends, text, title, who
 
@@ -31,6 +32,18 @@ _PARTS_HINT = "you, Sam  or  you 20, Sam 40"
 
 def undoing(entry: Entry) -> Run:
     return Run(Undo(entry.id), f"Undo “{title(entry)}”")
+
+
+def asking_why(entry: Entry) -> Run:
+    return Run(Why(entry.id), f"Why “{title(entry)}”?")
+
+
+@task(latest_only=True)
+async def undo_if_sure(pane: Pane, entry: Entry) -> None:
+    """For a key, since a stray letter should not move money."""
+    what = f"{title(entry)}, {show(entry.amount_minor, entry.currency)}, on {entry.day:%B} {entry.day.day}."
+    if await pane.app.push_screen_wait(Confirm("Take this entry back?", what, "Take back")):
+        pane.post_message(undoing(entry))
 
 
 async def submit_turn(pane: Pane, command: Command, words: str) -> None:

@@ -13,7 +13,6 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import DataTable, Input, Static
 
-from assistant.commands.memory import Why
 from assistant.commands.money import ME
 from assistant.conversation.assistant import Assistant
 from assistant.ledger.browsing import browse
@@ -22,9 +21,8 @@ from assistant.ledger.money import show
 from assistant.sharing.households import member_names
 from assistant.text import listed, one_line
 from ui.app.background import task
-from ui.app.dialogs import Confirm
 from ui.app.ledger import exchange, forms
-from ui.app.pane import TYPING_PAUSE_S, Pane, Run, SearchLine
+from ui.app.pane import TYPING_PAUSE_S, Pane, SearchLine
 from ui.app.wording import lines, muted, particulars, signed, text, title, when, who, who_paid, who_shares
 
 _PAGE = 100
@@ -209,17 +207,13 @@ class LedgerPane(Pane):
         if self._selected:
             forms.edit_entry(self, self._selected)
 
-    @task(latest_only=True)
-    async def action_undo(self) -> None:
-        """It asks first, since here a stray letter would otherwise move money."""
-        if entry := self._selected:
-            what = f"{title(entry)}, {show(entry.amount_minor, entry.currency)}, on {when(entry.day, self._today)}."
-            if await self.app.push_screen_wait(Confirm("Take this entry back?", what, "Take back")):
-                self.post_message(forms.undoing(entry))
+    def action_undo(self) -> None:
+        if self._selected:
+            forms.undo_if_sure(self, self._selected)
 
     def action_why(self) -> None:
         if entry := self._selected:
-            self.post_message(Run(Why(entry.id), f"Why “{title(entry)}”?"))
+            self.post_message(forms.asking_why(entry))
             self.call_later(self.app.run_action, "show('talk')")
 
     def action_plan(self) -> None:

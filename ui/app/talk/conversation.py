@@ -13,13 +13,13 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from assistant.commands.memory import Why
 from assistant.conversation.results import TurnResult
 from assistant.ledger.entries import Entry
 from assistant.text import counted, printable
-from ui.app.pane import Run
+from ui.app.ledger.forms import asking_why, edit_entry, undo_if_sure
+from ui.app.pane import Pane
 from ui.app.talk.receipt import Receipt
-from ui.app.wording import muted, text
+from ui.app.wording import muted, text, when
 
 _KEPT = 60  # Every widget is laid out again for each new one, so the oldest are let go.
 _RECEIPTS = 4
@@ -68,11 +68,12 @@ class Exchange(VerticalGroup):
 
 
 class Conversation(VerticalScroll):
+    FOCUS_ON_CLICK = False  # Typing goes on after a click.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)", "Pick a turn", key_display="↑↓"),
-        Binding("down,j", "move(1)", show=False),
-        Binding("u", "receipt('undo')", "Undo"),
-        Binding("e", "receipt('edit')", "Edit"),
+        Binding("up", "move(-1)", "Pick a turn", key_display="↑↓"),
+        Binding("down", "move(1)", show=False),
+        Binding("u", "undo", "Undo"),
+        Binding("e", "edit", "Edit"),
         Binding("w", "why", "Why"),
     ]
 
@@ -83,6 +84,7 @@ class Conversation(VerticalScroll):
     def __init__(self) -> None:
         super().__init__()
         self.today = date.min
+        self._day: date | None = None  # The latest turn's.
         self._selected: Exchange | None = None
         self._last_note = ""
         # The user's own turn may be seen in the database just before its result arrives, which then takes over.
@@ -91,6 +93,11 @@ class Conversation(VerticalScroll):
     def allow_focus(self) -> bool:
         return self._selected is not None
 
+    async def clear(self) -> None:
+        """Of turns. Notes stay, as do words that are still waiting."""
+        self._day = self._selected = None
+        await self.query_children(Exchange).remove()
+
     def begin(self, words: str) -> Waiting:
         self._append(waiting := Waiting(words))
         return waiting
@@ -98,6 +105,12 @@ class Conversation(VerticalScroll):
     def add(self, result: TurnResult, in_place_of: Waiting | None = None) -> None:
         reply = _row(_SIGNS[result.status], Content(printable(result.reply)), result.status)
         rows = [_heard(result.heard), reply] if result.heard else [reply]
+        day = result.at.date() if result.at else self.today
+        if day != (self._day or self.today):
+            rows.insert(
+                0, Static(muted("Today" if day == self.today else f"{day:%A}, {when(day, self.today)}"), classes="day")
+            )
+        self._day = day
         exchange = Exchange(rows, list(result.entries), self.today, result)
         self._append(exchange, in_place_of or self._news.get(result.id))
         self.select(exchange)
@@ -120,6 +133,7 @@ class Conversation(VerticalScroll):
         if self._selected:
             self._selected.remove_class("selected")
         self._selected = exchange.add_class("selected")
+        self.refresh_bindings()
         self.post_message(self.Selected(exchange.result))
 
     def leaf(self, pages: int) -> None:
@@ -156,15 +170,23 @@ class Conversation(VerticalScroll):
         self.release_anchor()
         self.scroll_to_widget(chosen, animate=False)
 
-    def _standing(self) -> list[Receipt]:
-        return [receipt for receipt in self._selected.query(Receipt) if receipt.standing] if self._selected else []
+    @property
+    def _entry(self) -> Entry | None:
+        """The selected turn's last that still stands."""
+        receipts = self._selected.query(Receipt) if self._selected else ()
+        return next((receipt.entry for receipt in reversed(list(receipts)) if receipt.standing), None)
 
-    async def action_receipt(self, action: str) -> None:
-        if receipts := self._standing():
-            await receipts[-1].run_action(action)
-        else:
-            self.notify("This turn has no entry that still stands.")
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("undo", "edit", "why") or self._entry is not None
+
+    def action_undo(self) -> None:
+        if entry := self._entry:
+            undo_if_sure(self.query_ancestor(Pane), entry)
+
+    def action_edit(self) -> None:
+        if entry := self._entry:
+            edit_entry(self.query_ancestor(Pane), entry)
 
     def action_why(self) -> None:
-        receipts = self._standing()
-        self.post_message(Run(Why(receipts[-1].entry.id if receipts else None), "Why?"))
+        if entry := self._entry:
+            self.post_message(asking_why(entry))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, cast
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 
@@ -51,7 +51,7 @@ class TalkPane(Pane):
         today, unused = await self.read(lambda view: (view.today, not select_entries(view, limit=1)))
         self.conversation.today = today
         self._prompt.line.set_history(turn.heard for turn in turns)
-        await self.conversation.query_children(Exchange).remove()
+        await self.conversation.clear()
         if unused and not turns and not self.conversation.children:
             await self.conversation.mount(Welcome(self))
         self.query_one(RecalledList).show(None)
@@ -84,6 +84,12 @@ class TalkPane(Pane):
             if receipt.standing and receipt.entry.id in gone:
                 receipt.show_standing(False)
                 receipt.refresh(layout=True)
+
+    def on_key(self, event: events.Key) -> None:
+        """A letter that means nothing where the focus is must be the start of a sentence."""
+        if event.is_printable and event.character and event.key not in self.screen.active_bindings:
+            self.screen.set_focus(self._prompt.line)
+            self._prompt.line.insert_text_at_cursor(event.character)
 
     @on(Conversation.Selected)
     def _selected(self, message: Conversation.Selected) -> None:
