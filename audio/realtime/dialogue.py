@@ -120,9 +120,7 @@ class Dialogue:
         match kind.removeprefix(_TRANSCRIPTION):
             case "input_audio_buffer.speech_started":
                 self.user_speaking, self._playing = True, False
-            case "input_audio_buffer.speech_stopped":
-                self.user_speaking = False
-            case "input_audio_buffer.committed":
+            case "input_audio_buffer.speech_stopped" | "input_audio_buffer.committed":
                 self.user_speaking = False
                 self._transcripts.expect(message["item_id"])
             case ".delta":

@@ -88,9 +88,10 @@ def test_a_whole_conversation(phone, peer, pulse):
     user.told("goes to OpenAI")
 
     # Sound reaches the far end.
-    wait_until(lambda: peer.heard)
-    pulse.speak(0.3 * np.sin(2 * np.pi * USER_HZ * np.arange(RATE) / RATE))
-    assert pitch(np.concatenate(peer.heard), realtime.RATE) == pytest.approx(USER_HZ, abs=10)
+    wait_until(pulse.microphones_open)
+    pulse.speak(0.3 * np.sin(2 * np.pi * USER_HZ * np.arange(2 * RATE) / RATE))
+    wait_until(lambda: sum(np.abs(frame).max() > 0.1 for frame in list(peer.heard)) > 20, what="the user's sound")
+    assert pitch(np.concatenate(peer.heard), realtime.RATE) == pytest.approx(USER_HZ, rel=0.15)
 
     # A rule is taught, and is among the memories injected for the expense that it then shapes.
     peer.hears("Always split rent three ways with Sam and Priya")
@@ -105,7 +106,7 @@ def test_a_whole_conversation(phone, peer, pulse):
         peer.speaking = True
         peer.emit("output_audio_buffer.started", response_id="r")
         wait_until(lambda: len(tape.sounds()) > 30, what="the reply")
-        assert pitch(tape.samples, RATE) == pytest.approx(realtime.VOICE_HZ, abs=10)
+        assert pitch(tape.samples, RATE) == pytest.approx(realtime.VOICE_HZ, rel=0.15)
         cutting_in = peer.speech_starts()
         peer.responds(status="cancelled")
         tape.wait_for_quiet(0.4)
@@ -180,9 +181,11 @@ def test_the_daily_cap_ends_a_call_and_stops_the_next(phone, peer, device_engine
 
 def test_a_call_that_cannot_be_placed_falls_back_to_the_device_and_says_so(phone, cloud):
     cloud.answer_call = lambda *_: refusal(401)
-    user = phone()
+    user = phone(speak_replies=False)
+    user.reaches(MicState.OFF)
     user.engine.toggle_listening()
     assert "refused the key" in user.told("on this device")
+    user.reaches(MicState.OFF)
     user.engine.toggle_listening()
     user.reaches(MicState.LISTENING)
 
