@@ -180,7 +180,7 @@ def _request(view: View, row: Row) -> Request:
     earlier, expires_at = json.loads(earlier_ids), datetime.fromisoformat(expiry).astimezone(view.at.tzinfo)
     texts = {memory.id: memory.text for memory in memories.by_ids(view, list(filter(None, [subject_id, *earlier])))}
     if kind == "forget":
-        summary = f'Erase for good: "{texts[subject_id]}"' if subject_id in texts else "Erase a memory, now gone."
+        summary = f'Erase, with its history: "{texts[subject_id]}"' if subject_id in texts else "Erase a memory."
     return Request(
         id=request_id,
         number=number,

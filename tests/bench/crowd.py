@@ -18,17 +18,18 @@ from assistant.ledger.posting import post
 from assistant.memory.episodes import record_episode
 from assistant.providers.minilm import MiniLM
 from assistant.settings import load_settings
+from assistant.store.change import Vectors
 from tests.support.postgres import PostgresServer, scratch_database
 
 PEOPLE = ["Sam", "Priya", "Lena", "Omar", "Hugo", "Wei"]
 THINGS = ["dinner", "groceries", "the taxi", "tickets", "coffee", "the internet", "petrol", "pizza"]
 NEWS = ["went hiking near", "found a good bakery in", "is thinking of moving to", "lost an umbrella in"]
 PLACES = ["Porto", "Leeds", "Osaka", "Denver", "Accra", "Lima", "Graz", "Perth"]
-ENTRIES_EACH, NOTES_EACH, TURNS = 10, 20, 200
+ENTRIES_EACH, NOTES_EACH, STORIES, TURNS = 10, 20, 25, 200
 
 
-def settle_in(quipu, user):
-    chance = random.Random(user)
+def settle_in(quipu, user, story, vectors=None):
+    chance = random.Random(story)
     days = [date(2026, 1, 1) + timedelta(chance.randrange(300)) for _ in range(NOTES_EACH)]
     notes = [f"{chance.choice(PEOPLE)} {chance.choice(NEWS)} {chance.choice(PLACES)} on {day}" for day in days]
     halves = [chance.randrange(100, 9000) for _ in range(ENTRIES_EACH)]
@@ -49,7 +50,7 @@ def settle_in(quipu, user):
         for note in notes:
             record_episode(change, note, topic="note")
 
-    quipu.change(write, user=user)
+    quipu.change(write, user=user, vectors=vectors)
     quipu.turn(f"Remember that {chance.choice(PEOPLE)} lives in {chance.choice(PLACES)}", user=user)
 
 
@@ -69,11 +70,12 @@ def sentences():
 def compare(engine, alone_in, crowded_in, others):
     embedder = MiniLM()
     with Assistant(alone_in, embedder=embedder) as alone, Assistant(crowded_in, embedder=embedder) as crowded:
+        vectors = Vectors(embedder)  # The crowd shares a few stories, which are then embedded only once.
         for number in range(others):
-            settle_in(crowded, f"user{number}")
+            settle_in(crowded, f"user{number}", number % STORIES, vectors)
         took = {alone: [], crowded: []}
         for quipu in took:
-            settle_in(quipu, "ana")
+            settle_in(quipu, "ana", STORIES)
         for number, words in enumerate(sentences()):
             for quipu in list(took)[:: 1 if number % 2 else -1]:
                 started = time.perf_counter()

@@ -8,7 +8,7 @@ import tempfile
 from assistant.providers.minilm import MiniLM
 from tests.support.failover import fail_over
 
-KILLS, CLIENTS = 5, 6
+KILLS, CLIENTS = 10, 6
 
 
 def main():
