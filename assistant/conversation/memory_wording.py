@@ -24,7 +24,9 @@ def clause(memory: Memory) -> str:
 def what_was_kept(written: Sequence[Written]) -> str:
     outcomes = {each.outcome for each in written}
     opening = "Updated" if "replaced" in outcomes else "Yes, I have that" if outcomes == {"confirmed"} else "Got it"
-    said = sentence(f"{opening}: {'; '.join(dict.fromkeys(clause(each.memory) for each in written))}")
+    ended = {old.id for each in written if each.outcome == "replaced" for old in each.others}
+    standing = dict.fromkeys(clause(each.memory) for each in written if each.memory.id not in ended)
+    said = sentence(f"{opening}: {'; '.join(standing)}")
     if any(old.shared and not each.memory.shared for each in written for old in each.others):
         return f"{said} The household still has the old version: start with “tell everyone” to change theirs."
     return said
@@ -37,7 +39,8 @@ def as_answer(memory: Memory, today: date) -> str:
             return sentence(f"Earlier I had: {said}")
         if memory.valid_to > memory.learned_at:
             return sentence(f"Until {day_name(memory.valid_to.date(), today)}, I had: {said}")
-    if memory.topic in ("habit", "entry", "insight") or (memory.source == USER and memory.topic != "mention"):
+    heard = memory.topic in ("fact", "note", "transcript") and memory.source != USER
+    if not heard and memory.topic != "mention":
         return sentence(said)
     return sentence(f"{who_said(memory)}: {said}")
 

@@ -123,7 +123,7 @@ def cues_of(pools: Sequence[Pool], depth: int) -> list[dict[str, Figures]]:
 
 
 def score(cues: dict[str, Figures]) -> Figures:
-    return np.sum([weight * cues[name] for name, weight in cue_weights().items()], axis=0)  # type: ignore[no-any-return]
+    return np.array(list(cue_weights().values())) @ np.stack([cues[name] for name in cue_weights()])
 
 
 def _shared_rarity(pools: Sequence[Pool]) -> dict[str, float]:
@@ -208,12 +208,14 @@ def _shifted(pool: Pool, figures: Figures, step: int) -> Figures:
     """Each row's neighbour's figure, `step` lines away in the same conversation."""
     index = np.minimum(np.searchsorted(pool.places, pool.places + step), len(pool.places) - 1)
     there = (pool.places[index] == pool.places + step) & (pool.conversations[index] == pool.conversations)
-    return figures[..., index] * there
+    return np.where(there, figures[..., index], 0.0)
 
 
 def _with_neighbours(pool: Pool) -> Figures:
-    return np.maximum.reduce(
-        [pool.weights, *(worth * _shifted(pool, pool.weights, step) for step, worth in _NEARBY.items())]
+    return np.asarray(
+        np.maximum.reduce(
+            [pool.weights, *(worth * _shifted(pool, pool.weights, step) for step, worth in _NEARBY.items())]
+        )
     )
 
 

@@ -1,5 +1,6 @@
 """Model files from the Hugging Face hub, through its client's cache."""
 
+import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -30,9 +31,8 @@ def cached(repo: str, filename: str) -> Path | None:
 
 def _download(repo: str, filename: str, progress: Progress | None) -> Path:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import logging
 
-    logging.set_verbosity(logging.CRITICAL)  # It would print each retry over the screen.
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)  # It would print each retry over the screen.
     try:
         return Path(hf_hub_download(repo, filename, tqdm_class=_reporter(progress)))
     except Exception as error:  # The client lets its HTTP library's errors through, which share no base with its own.
@@ -44,7 +44,7 @@ def _download(repo: str, filename: str, progress: Progress | None) -> Path:
 
 def _reporter(progress: Progress | None) -> Any:
     """A progress bar that draws nothing."""
-    from tqdm import tqdm
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
     class Reporter(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:

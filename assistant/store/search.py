@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from assistant.errors import Unavailable
 from assistant.store.change import Vector
 from assistant.store.database import Connection, marks
 from assistant.store.signs import clear_signs, set_signs, shortlist
@@ -22,6 +23,7 @@ POSTINGS_READ = 600  # For each term, the latest. A term in more memories than t
 
 _SHORTLIST_TIMES = 3
 _BM25_K1, _BM25_B, _USUAL_TERMS = 1.0, 0.3, 14
+_REWRITTEN_UP_TO_BYTES = 64 * 2**20
 _PAGE = 1_000
 _ON_SHELF = "owner = ? AND kind = ?"
 
@@ -183,13 +185,24 @@ def postings(tx: Connection, shelf: Shelf, terms: Sequence[str]) -> dict[str, li
 def scrub(file: Path) -> None:
     """After erasing, on SQLite: leave no copy in the file or in its write-ahead log.
 
-    `secure_delete` zeroes a deleted row, but not the stale copies that earlier page splits left in unused space.
+    `secure_delete` has already zeroed the rows and their free pages. Rewriting the whole file makes sure of any space
+    that it does not cover, and is done while that takes about a second or less.
     """
     from assistant.store.sqlite import SqliteDatabase
 
-    with closing(SqliteDatabase(file)) as database, database.connection() as connection:
-        connection.script("PRAGMA busy_timeout = 60000; VACUUM")
-        connection.script("PRAGMA busy_timeout = 5000; PRAGMA wal_checkpoint(TRUNCATE)")
+    try:
+        with closing(SqliteDatabase(file)) as database, database.connection() as connection:
+            connection.script("PRAGMA busy_timeout = 30000")
+            if file.stat().st_size <= _REWRITTEN_UP_TO_BYTES:
+                connection.script("VACUUM")
+            in_use = connection.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    except Unavailable:
+        in_use = True
+    if in_use:
+        raise Unavailable(
+            f"That is forgotten, but {file.name} is in use or its disk is full, so traces may stay in unused space "
+            "until something else is erased."
+        )
 
 
 def _exactly(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:

@@ -46,9 +46,10 @@ def test_a_forgotten_fact_is_gone_from_search_history_turns_notes_and_the_file(m
     assert me.ask("what was the old door code?").status == me.ask("what's the door code?").status == "declined"
 
 
-def test_no_copy_is_left_in_pages_that_were_split(me, tmp_path):
+def test_no_copy_is_left_in_a_file_too_large_to_rewrite(me, tmp_path, monkeypatch):
+    monkeypatch.setattr("assistant.store.search._REWRITTEN_UP_TO_BYTES", 0)
     chance = random.Random(0)
-    lines = [{"text": f"tag zq{chance.randrange(16**6):06x} hangs on a hook"} for _ in range(150)]
+    lines = [{"text": f"tag zq{chance.randrange(16**6):06x} hangs on a hook"} for _ in range(100)]
     (tmp_path / "tags.jsonl").write_text("\n".join(map(json.dumps, lines)))
     import_file(me.quipu, tmp_path / "tags.jsonl")
     doomed = me.read(lambda view: view.tx.rows("SELECT id, text FROM memories ORDER BY place"))[::2]

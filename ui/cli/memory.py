@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +11,7 @@ import typer
 
 from assistant.errors import BadInput, NotFound
 from assistant.limits import MAX_TURN_CHARS
+from assistant.memory.records import Kind
 from assistant.text import counted, one_line
 from ui.cli.common import AsJson, open_assistant, print_json, print_table
 from ui.moments import read_moment
@@ -24,12 +24,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 memory = typer.Typer(help="List, search, import and erase what Quipu remembers.")
 app.add_typer(memory, name="memory")
-
-
-class Kind(StrEnum):
-    episodic = "episodic"
-    semantic = "semantic"
-    procedural = "procedural"
 
 
 OfKind = Annotated[Kind | None, typer.Option("--kind", help="Only episodes, facts or rules.")]
@@ -54,7 +48,7 @@ def list_(
 
     with open_assistant() as assistant, assistant.view() as view:
         then, known = read_moment(as_of, assistant.settings.zone), read_moment(known_at, assistant.settings.zone)
-        found = list_memories(view, kind and kind.value, limit=limit, as_of=then, known_at=known, archived=archived)
+        found = list_memories(view, kind, limit=limit, as_of=then, known_at=known, archived=archived)
     if as_json:
         print_json([each.to_json() for each in found])
     else:
@@ -76,7 +70,7 @@ def search(
 
     with open_assistant() as assistant:
         scope = Scope(
-            kind and (kind.value,),
+            (kind,) if kind else None,
             read_moment(as_of, assistant.settings.zone),
             read_moment(known_at, assistant.settings.zone),
             archived,

@@ -57,7 +57,7 @@ def aliases_in(claims: Sequence[Claim]) -> list[Alias]:
         role, names = content(claim.subject), [word for word in claim.value if word.shape == "name"]
         found += [Alias((a,), (b,)) for a, b in pairwise(claim.words) if a.means("roles") and b.shape == "name"]
         identifies = claim.gives == "name" and not content(claim.verb) and not claim.negated
-        if identifies and names and role and role[-1].means("roles") and all(word.shape != "name" for word in role):
+        if identifies and names and role and role[-1].means("roles"):
             found.append(Alias(tuple(role), tuple(names)))
     return found
 
@@ -204,8 +204,15 @@ class _Fit:
             return not owned or question.words[0].low == "whose"
         if any(word.low == "and" for word in claim.subject):
             return len(strangers) < len(claim.people) or (question.mine and claim.mine) or not claim.people
-        same_person = len(strangers) < len(claim.people) and not any(map(claim.owns, claim.people))
-        if not same_person and any(self._owns_or_does(word) for word in strangers):
+        # In "Dr Amy Lau" and "Sam's brother Max", asking for Lau or for Max is enough.
+        last = [
+            word
+            for word in claim.people
+            if not any(claim.owns(each) and each.start >= word.start for each in claim.people)
+        ]
+        if any(word not in strangers for word in last) and last[-1].shape == "name":
+            strangers = []
+        if any(self._owns_or_does(word) for word in strangers):
             return False
         speaker_does = any(word.low == "i" for word in claim.subject) and any(has(claim.verb, w) for w in self._asked)
         return not speaker_does or any(SELF in word.senses or word.low == "we" for word in question.words)

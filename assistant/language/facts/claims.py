@@ -239,7 +239,9 @@ def _thing_moved(subject: Words, verb: Words, value: Words) -> tuple[Words, Word
     if not value or not (value[0].low in ("the", "my", "our") or any(word.low == "'s" for word in value[1:2])):
         return None
     if verb[-1].among("moving") and verb[-1].small:
-        cut = next((at for at, word in enumerate(value) if word.low == "to" or word.among("placing")), len(value))
+        cut = next(
+            (at for at, word in enumerate(value) if word.low in ("to", ",") or word.among("placing")), len(value)
+        )
         return value[:cut], value[cut:]
     holds = verb[-1].base in ("have", "get") and any(word.shape == "name" for word in subject)
     ours = value[0].low != "the" or any("~key" in word.senses for word in value)
@@ -262,7 +264,7 @@ def _is_inverted(subject: Words, verb: Words, value: Words) -> bool:
 
 
 def _names_something(word: Word) -> bool:
-    return word.shape == "name" or (lexicon.is_noun(word.low) and not word.low.endswith(_ADJECTIVE_ENDINGS))
+    return word.shape == "name" or (lexicon.is_noun(word.low) and not word.low[3:].endswith(_ADJECTIVE_ENDINGS))
 
 
 def _is_year(word: Word) -> bool:

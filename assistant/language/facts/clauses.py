@@ -113,7 +113,9 @@ def _parts_here(left: str, right: str, joint: str) -> bool:
     if not (before.verb or before.value):  # "Long day, anyway Lena has a new job".
         return joint == ", " and bool(left) and all(word.among("passing") for word in content(before.words))
     if after.subject[0].low in _THINGS:
-        return (_only_announces(before) or after.changed) and not _NOT_THIS_BUT.match(f"{left}, {right}")
+        return (_only_announces(before) or after.changed or "actually" in right) and not _NOT_THIS_BUT.match(
+            f"{left}, {right}"
+        )
     return bool(before.verb) or not after.subject[0].among("pronouns")
 
 
@@ -130,6 +132,8 @@ def _following_on(announcement: Claim, text: str) -> str:
     if not things or any(word.low in ("it", "that") for word in announcement.value):
         return text
     thing = " ".join(announcement.said([word]) + "'s" * announcement.owns(word) for word in things)
+    if things[-1].low == f"{things[-1].base}s" and not text.lower().startswith("they"):  # "We changed dentists"
+        thing = thing[:-1]
     if things[0].shape != "name":
         thing = f"{'my' if announcement.mine else 'the'} {thing}"
     elif things[1:] and not announcement.owns(things[0]):  # "Sam changed jobs"

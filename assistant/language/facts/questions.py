@@ -63,6 +63,8 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
     dated = [word for word in words if word.among("earlier") and "how old" not in text.lower()]
     past = any(word.low in ("did", "was", "were") for word in words)
     told = [word for word in content(words) if word not in dated and word.low != "last"]
+    # "When am I on call?" has only weak words to go by.
+    told = told or [word for word in words if word.among("weak", "weak_verbs") and word not in dated]
     wants = _wants(text.lower(), words, told)
     needed = _needed(words, told, wants, past)
     ours = any(word.low == "our" for word in words) and any(word.means("roles") for word in told)

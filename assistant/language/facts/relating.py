@@ -37,11 +37,11 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
         return Relation("replaces", loose=True)
     if new.negated or (old.negated and not old.ends):
         return None
-    corrects = clause.changed or clause.mistaken
+    corrects = clause.changed or clause.mistaken or any(word.base == "give" for word in new.verb)
     insists = (clause.mistaken and just_mentioned) or any(word.low == "instead" for word in new.words)
     if _same_topic(new, old) and (old.ends or _displaces(new, old, corrects) or (insists and _alike(new, old))):
         return Relation("replaces", amended(clause, old))
-    if corrects and (_narrows(new, old) or _brings_news_of(new, old) or _retimes(new, old)):
+    if corrects and (_narrows(new, old) or _brings_news_of(new, old, just_mentioned) or _retimes(new, old)):
         return Relation("replaces", amended(clause, old), loose=True)
     return None
 
@@ -67,7 +67,8 @@ def _someone_else(new: Claim, old: Claim) -> bool:
         owners = [word for word in other.people if other.owns(word) or (content(other.verb) and word.shape == "name")]
         if one.mine and not other.mine and not has_all(one.words, owners):
             return True
-    return bool(new.people and old.people) and not (has_all(old.words, new.people) and has_all(new.words, old.people))
+    named = [word for word in old.people if word.shape == "name" or new.mine or not new.changed]
+    return bool(new.people and old.people) and not (has_all(old.words, new.people) and has_all(new.words, named))
 
 
 def _says_the_same(new: Claim, old: Claim) -> bool:
@@ -132,7 +133,8 @@ def _alike(new: Claim, old: Claim) -> bool:
     if new.gives == "when":
         return old.gives == "when" or any(word.shape in ("day", "clock") for word in old.words)
     held = {new.gives, old.gives} == {"where", "name"} and (new.is_held or old.is_held)
-    return bool(new.gives) and (new.gives == old.gives or held)
+    moved = (new.gives, old.gives) == ("name", "where") and any(word.base in ("move", "give") for word in new.verb)
+    return bool(new.gives) and (new.gives == old.gives or held or moved)
 
 
 def _narrows(new: Claim, old: Claim) -> bool:
@@ -141,9 +143,13 @@ def _narrows(new: Claim, old: Claim) -> bool:
     return within and _alike(new, old) and (old.single or new.single)
 
 
-def _brings_news_of(new: Claim, old: Claim) -> bool:
+def _brings_news_of(new: Claim, old: Claim, just_mentioned: bool) -> bool:
     """However it is worded, it names the old topic and gives a value of the same sort."""
-    if not old.single or not old.topic or not has_all(new.words, old.topic):
+    unnamed = [word for word in old.topic if not has(new.words, word)]
+    may_go_unnamed = len(old.topic) // 2 if just_mentioned or len(old.topic) > 2 else 0
+    if not old.single or not old.topic or old.topic[-1] in unnamed or len(unnamed) > may_go_unnamed:
+        return False
+    if any(word.shape == "name" or word.means("telling_apart") for word in unnamed) and not just_mentioned:
         return False
     # "The guest wifi" is another thing than "the wifi", and "the landlord's number" than "the landlord".
     subject = content(new.subject)
