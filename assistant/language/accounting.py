@@ -4,14 +4,18 @@ from collections.abc import Collection, Sequence
 
 from assistant.commands import Command
 from assistant.commands.money import ME, Edit, Expense, Payment
+from assistant.language.categories import is_thing
 from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, option
 from assistant.language.lexicon import is_noun, wordlist
 from assistant.language.marks import FIGURES, PEOPLE, Mark, at
+from assistant.language.names import is_strange
 from assistant.language.reading import Said
 from assistant.language.rules import describe_shares, you
 from assistant.ledger.money import show_decimal
 from assistant.text import listed
+
+_ON_THE_BILL = ("payer", "buyer", "with", "among", "for", "present", "part", "weight", "item", "joins")
 
 
 def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]) -> None:
@@ -37,21 +41,40 @@ def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
     people = [mark.value for _, mark in free if mark.kind in PEOPLE and not mark.value.outsider]
     if any(who.kind == "unknown" and who.label or not set(who.names) <= set(placed) for who in people):
         return True
+    cast = [mark.value for mark in clause if mark.kind in PEOPLE and mark.role in _ON_THE_BILL and not mark.value.outsider]
+    if any(not set(who.names) <= set(placed) for who in cast):
+        return True
     about_others = any(who.kind != "me" for who in people)
+    if any(_is_left_off_a_list(clause, index) for index in range(len(clause))):
+        return True
     for index, mark in free:
         before, after = at(clause, index - 1), at(clause, index + 1)
         if mark.kind in FIGURES or (mark.kind == "digits" and not any(map(str.isalpha, mark.word)) and before.kind != "word"):
             return True
+        if mark.kind == "owner" and mark.word not in ("my", "our", "his", "her") and after.kind != "word" and before.word not in ("at", "to", "from"):
+            return True
         if mark.kind != "word":
             continue
+        if mark.word in wordlist("changes_a_weight") and not is_thing(after.word) and any(m.kind in PEOPLE and m.word != "i" for m in clause):
+            return True
         if mark.word in wordlist("changes_a_split") or (mark.word in wordlist("changes_an_amount") and before.kind in FIGURES):
             return True
-        describes_a_thing = after.kind == "word" and is_noun(after.word) and not people
+        describes_a_thing = (after.kind == "word" and is_noun(after.word) and not people) or after.word in ("from", "home")
         if mark.word in wordlist("changes_a_share") and (people or before.kind in PEOPLE) and not describes_a_thing:
             return True
         if mark.word in wordlist("negations") and (about_others or before.kind in PEOPLE or after.role in ("with", "for", "split", "even", "among", "payer", "paid", "buyer")):
             return True
     return False
+
+
+def _is_left_off_a_list(clause: Sequence[Mark], index: int) -> bool:
+    """A person, or a word that may be a name, joined by "and" to people who do have a role."""
+    mark = clause[index]
+    if mark.kind not in PEOPLE and not (mark.kind == "word" and not mark.role and is_strange(mark.word)):
+        return False
+    sides = (at(clause, index + 2 * step) for step in (-1, 1) if at(clause, index + step).word in ("and", "plus", "/"))
+    roles = [other.role for other in sides if other.kind == "person" and other.role not in (None, "aside", mark.role)]
+    return bool(roles) and (not mark.role or {mark.role, *roles} <= {"owner", "for", "with", "among"})
 
 
 def _summary(command: Command, home_currency: str) -> str:

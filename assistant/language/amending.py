@@ -12,6 +12,7 @@ from assistant.language.entries import draft_of
 from assistant.language.expenses import extras_of, rate_of, said_payers
 from assistant.language.marks import PEOPLE, Mark
 from assistant.language.parts import divide, is_uneven, without
+from assistant.language.patterns import Finding
 from assistant.language.prices import currency_of, day_of, value_of
 from assistant.language.reading import Said
 from assistant.language.rules import you
@@ -89,7 +90,9 @@ def _swapped(expense: Expense, draft: Draft) -> Expense:
     if missing := [name for name in names if name not in people]:
         raise Refusal(f"That entry does not include {you(missing[0])}.")
     payers, shares = expense.payers, expense.shares
-    if debt := draft.first("loan", "owes"):
+    if (debt := draft.first("loan", "owes")) and debt.one("part"):
+        draft.findings.append(Finding("part", debt.marks, {**debt.slots, "people": debt.slots["from"]}))
+    elif debt:
         ends = [names_of(people_in(debt, slot)) or (ME,) for slot in ("from", "to")]
         creditor, debtors = ends if debt.role == "loan" else reversed(ends)
         return replace(expense, payers=(Paid(creditor[0]),), shares=tuple(map(Share, debtors)))
@@ -152,6 +155,9 @@ def _shares(expense: Expense, draft: Draft) -> Expense:
     named = named_sharers(draft, payers) if not joining or draft.first("among") else None
     if named and draft.first("with") and draft.said.has("too", "also", "well"):
         named, joining = None, named.names
+    present = names_of(mark for mark in draft.people("present") if mark.value.kind != "we")
+    if present and ME not in present and not draft.first("among", "with", "for"):
+        named, joining = None, (*joining, *present)
     if owned := [m for m in draft.people("owner") if draft.said.has("just", "only", "all") and m.value.kind != "we"]:
         old = list(names_of(owned))
     names = [name for name in distinct((*(named.names if named else old), *joining)) if name not in leaving]
@@ -162,9 +168,9 @@ def _shares(expense: Expense, draft: Draft) -> Expense:
         names = list(distinct((*payers, *names, ME)))
     if not names or head_count(draft) not in (None, len(names)) or (len(names) == 1 and draft.first("even", "split")):
         raise who_shares(payers)
-    if uneven and set(names) - set(old) and not (named or is_uneven(draft) or draft.first("even")):
+    if uneven and set(names) - set(old) and not (named or is_uneven(draft) or draft.is_even):
         raise Doubt(f"What is the part of {you(names[-1])}? Give everyone's part, or say “evenly”.", "split")
-    renewed = draft.first("even", "ways", "ratio") or (named and set(names) != set(old))
+    renewed = draft.is_even or draft.first("ways", "ratio") or (named and set(names) != set(old))
     base = () if renewed else without(expense.shares, leaving)
     if draft.first("part") and (len(names) == 2 and expense.amount is not None):
         base = ()  # What one of two people does not have, the other has.

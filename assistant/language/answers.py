@@ -7,13 +7,13 @@ from typing import Any
 
 from assistant.commands import Command
 from assistant.commands.context import CHOICE, CONFIRM, OFFER, PARTS, OpenQuestion
-from assistant.commands.dialogue import Ask, Cancel, Confirm
+from assistant.commands.dialogue import Ask, Cancel, Confirm, Decide
 from assistant.commands.household import AddPerson, NamePeople
 from assistant.commands.money import ME, Edit, Expense, Payment, Refund
 from assistant.language.accounting import account_for
 from assistant.language.amending import amended, read_changes
 from assistant.language.categories import category_of, key_words
-from assistant.language.drafts import find_roles
+from assistant.language.drafts import PART_ROLES, SHARER_ROLES, find_roles
 from assistant.language.lexicon import is_finite_verb, stem, wordlist
 from assistant.language.marks import FIGURES, PEOPLE
 from assistant.language.numbers import figures_in
@@ -69,14 +69,20 @@ def _is_something_else(said: Said, earlier: str) -> bool:
     said.afresh()
     if any(f.role in TRANSFER_ROLES and (f.one("amount") or f.role == "settle") and f.role != "owes" for f in findings):
         return True
-    if said.says("answers", "new_topic"):
+    if said.says("answers", "new_topic") or any(said.says("household", role) for role in ("joins", "leaves", "start_group")):
         return True
     another = thing and not key_words(thing) & key_words(earlier) and (category_of(thing) or any(f.role in ("payer", "paid") for f in findings))
-    return bool(another and said.of_kind("number") and not any(f.role in ("part", "item", "extra") for f in findings))
+    in_parts = {mark for f in findings if f.role in ("part", "item", "extra") for mark in f.marks}
+    if another and not in_parts.issuperset(said.of_kind("number")):
+        return True
+    # The same sentence over again, put better, stands on its own.
+    return bool(thing and said.of_kind("number") and any(f.role in ("payer", "paid") for f in findings) and said.others)
 
 
 def _about_held(said: Said, question: OpenQuestion) -> Answer | None:
     verdict, held = _verdict(said), question.commands
+    if len(held) == 1 and isinstance(held[0], Decide) and (said.of_kind(*FIGURES) or said.has("but")):
+        return None if _is_something_else(said, "") else (replace(held[0], edit=re.sub(r"(?i)^.*?\bbut\b", "", said.words).strip()),)
     if question.kind == OFFER:
         return None if verdict is None or said.of_kind("number") else (Confirm() if verdict else Cancel(),)
     if _is_something_else(said, question.words):
@@ -179,8 +185,10 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
         fits = bool(answer.of_kind("number"))
     elif kind == "sharers":
         if state.get("yes") and _verdict(said) is not None and not people:
-            text, just_people = (f"split with {state['yes']}" if _verdict(said) else "just me"), False
-        fits = bool(people or answer.says("answers", "about_split") or text != answer.words)
+            text = f"split with {state['yes']}" if _verdict(said) else "just me"
+            return _joined(state, text, news)
+        roles = {finding.role for finding in find_roles(answer.afresh())}
+        fits = just_people or bool(roles & {*SHARER_ROLES, *PART_ROLES, "even", "split", "ways", "ratio", "without", "owner"})
         if answer.says("answers", "nobody"):
             text, fits, just_people = "just me", True, False
         if just_people:
@@ -197,9 +205,13 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
         fits, text = bool(description_of(answer)), f"that always goes for {text}"
     else:
         fits = bool(answer.of_kind(*FIGURES) or answer.others or answer.says("answers", "about_split"))
-        news["clarified"] = True
+        fits, news["clarified"] = fits and kind in ("split", "ratio", "unclear", "rest"), True
     if not fits or not text:
         return (Cancel(),) if _verdict(said) is False and len(said.marks) < 4 else None
+    return _joined(state, text, news)
+
+
+def _joined(state: Mapping[str, Any], text: str, news: Mapping[str, Any]) -> Reread:
     words = state["words"].rstrip(" .") + ". "
     return Reread(words + text, _with(state, {**news, "answer_at": len(words)}))
 

@@ -47,12 +47,29 @@ def category_named(subject: str) -> str | None:
             return term.category if term.is_whole else None
         if words[-1] in wordlist("light", "things"):
             words.pop()
-        elif words[0] in wordlist("empty", "things") or words[0] in ("house", "apartment", "flat", "home", "band", "team"):
+        elif words[0] in wordlist("empty", "things") or words[0] in ("house", "apartment", "flat", "home"):
             words.pop(0)
         else:
             break
     term = _lookup(_words(subject))
     return term.category if term and term.is_whole else None
+
+
+def rule_category(subject: str, rules: Iterable[KnownRule]) -> str | None:
+    """Like `category_named`, but with the categories that the user has made up."""
+    own = (known.rule.action.category for known in rules if isinstance(known.rule.action, CountsAs))
+    return next((name for name in own if key_words(name) == key_words(subject)), None) or category_named(subject)
+
+
+@lru_cache(maxsize=256)
+def qualified_category(subject: str) -> tuple[str, frozenset[str]] | None:
+    """ "Mom's pills" and "gas for the van": a whole category, and the words that narrow it."""
+    words = _words(subject)
+    for cut in range(1, len(words)):
+        kind, rest = (words[:cut], words[cut:]) if words[cut] in wordlist("links", "things") else (words[cut:], words[:cut])
+        if not _lookup(words) and (category := category_named(" ".join(kind))):
+            return category, frozenset(key_words(" ".join(rest)))
+    return None
 
 
 def colours_of(description: str) -> set[str]:
@@ -116,7 +133,8 @@ def is_thing(word: str) -> bool:
 def key_words(text: str) -> set[str]:
     """The words that say which thing is meant, in a form that ignores plurals."""
     words = [word for word in _words(text) if word not in wordlist("grammar") and word != ","]
-    return {stem(word) for word in [word for word in words if word not in wordlist("empty", "things")] or words}
+    alike = table("names")["synonyms"]
+    return {alike.get(stem(word), stem(word)) for word in [word for word in words if word not in wordlist("empty", "things")] or words}
 
 
 def mentions(description: str, subject: str) -> bool:
@@ -127,7 +145,7 @@ def mentions(description: str, subject: str) -> bool:
         inside = {stem(word) for word in words[start:end]}
         if wanted < inside and term.category != category_of(subject):
             return False
-    return bool(wanted) and wanted <= {stem(word) for word in words}
+    return bool(wanted) and wanted <= {*map(stem, words), *key_words(description)}
 
 
 def join_names(marks: Sequence[Mark], people: frozenset[str]) -> list[Mark]:

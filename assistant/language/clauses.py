@@ -52,6 +52,9 @@ def _is_subject(marks: Sequence[Mark], index: int) -> bool:
         return bool(word) and word not in ("and", "both", "too")
     if word in ("split", "shared") and at(marks, verb + 1).word in ("with", "between", "evenly", "equally", ""):
         return False
+    if mark.kind == "person" and word in ("was", "is", "were", "came", "cost") and at(marks, index - 1).word != ",":
+        # In "dinner with Sam was 60", it is the dinner that was.
+        return at(marks, _list_start(marks, index) - 1).word not in ("with", "for") or at(marks, verb + 1).word in ("there", "not", "away", "out")
     if mark.word in ("it", "that", "this"):
         return word in ("was", "is", "came", "cost") and at(marks, index - 1).word != "of"
     return is_finite_verb(word) and (mark.kind == "person" or word in ("was", "is", "came"))
@@ -59,20 +62,28 @@ def _is_subject(marks: Sequence[Mark], index: int) -> bool:
 
 def _subject_start(marks: Sequence[Mark], index: int) -> int:
     """Where the clause of a subject starts. A list that hangs on "with" belongs to the clause before."""
-    start, seen = index, {marks[index].word}
-    for place in range(index - 1, max(-1, index - _LONGEST_LIST), -1) if marks[index].kind in PEOPLE else ():
-        mark = marks[place]
-        if mark.kind == "person" and mark.word in seen and start != index:
-            return start
-        if mark.kind == "person":
-            start = place
-            seen.add(mark.word)
-        elif mark.word not in wordlist("list_joins"):
-            break
-    if start < index and (at(marks, start - 1).word in wordlist("takes_people") or at(marks, start - 1).kind == "percent"):
+    start = _list_start(marks, index) if marks[index].kind in PEOPLE else index
+    joins = [marks[place].word for place in range(start, index)]
+    names = [mark.value.names for mark in marks[start : index + 1] if mark.kind == "person"]
+    if "and" in joins and "," in joins[joins.index("and") :]:
+        start += len(joins) - joins[::-1].index(",")  # The "and" closed one list, and the comma starts another.
+    elif _is_object(marks, start) or len(set(names)) < len(names):
         plural = at(marks, index + 1).word in ("are", "were", "both", "each", "owe", "split", "went")
-        pair = plural and at(marks, index - 1).word == "and" and index - 2 > start
-        start = index - 2 if pair else index
-    elif start < index and not any(mark.word in ("and", "plus", "/") for mark in marks[start:index]):
+        start = index - 2 if plural and joins[-1:] == ["and"] and index - 2 > start else index
+    elif not {"and", "plus", "/"} & set(joins):
         start = index
     return start - (at(marks, start - 1).word in ("and", "plus"))
+
+
+def _list_start(marks: Sequence[Mark], index: int) -> int:
+    start = index
+    for place in range(index - 1, max(-1, index - _LONGEST_LIST), -1):
+        if marks[place].kind == "person":
+            start = place
+        elif marks[place].word not in wordlist("list_joins"):
+            break
+    return start
+
+
+def _is_object(marks: Sequence[Mark], start: int) -> bool:
+    return at(marks, start - 1).word in wordlist("takes_people") or at(marks, start - 1).kind == "percent"

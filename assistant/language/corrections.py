@@ -13,6 +13,7 @@ from assistant.language.amending import amended, old_values, read_changes
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, names_of, people_in
+from assistant.language.lexicon import stem, wordlist
 from assistant.language.marks import PEOPLE, Mark
 from assistant.language.moods import real_only
 from assistant.language.prices import currency_of, day_of, find_prices, value_of
@@ -41,7 +42,7 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
     if any(mark.instead_of for mark in said.marks) or (read_changes(said).first("leave", "rename")):
         return None
     said.afresh().book("undoing").claim("named", "reason")
-    details = said.free("person", "owner", "date", "number")
+    details = [mark for mark in said.free("person", "owner", "date", "number") if mark.word != "one"]
     thing = description_of(said)
     entries = entries_named(said)
     if not entries and not said.says("undoing", "an_entry") and (thing or not details):
@@ -59,18 +60,20 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
 
 
 def read_refund(said: Said) -> tuple[Command, ...] | None:
-    findings = real_only(said, said.afresh().book("refunds").claim())
+    findings = real_only(said, said.afresh().book("refunds").claim("person", "refund"))
     refunds = [finding for finding in findings if finding.role == "refund"]
     if not refunds or any(f.role == "person" for f in findings):
         return None
     prices = [mark for f in refunds if (mark := f.one("amount"))] or find_prices(said.marks)
     expenses = [entry for entry in said.context.entries if entry.kind == "expense" and entry.category != LOAN]
     named, thing = [e for e in entries_named(said) if e in expenses], description_of(said)
-    if not named and (not expenses or (category_of(thing) and len(expenses) > 1 and not just_posted(said.context))):
+    if not expenses:
         if not prices and not said.has("refund", "refunded"):
             return None
         raise Refusal(f"I have no expense {f'for {thing} ' if thing else ''}to refund. Record the expense first.")
-    if not named and category_of(thing) and "refund_of" not in said.settled:
+    if not named and category_of(thing) not in (None, expenses[0].category) and not said.says("refunds", "by_a_shop"):
+        raise Refusal(f"I have no expense for {thing} to refund. Record the expense first.")
+    if not named and category_of(thing) not in (None, expenses[0].category) and "refund_of" not in said.settled:
         raise Doubt(f"Is that a refund on {expenses[0].description}?", "refund_of", options=[option("refund")], yes_no=True)
     entry = the_one(named or [e for e in just_posted(said.context) if e in expenses] or expenses, said)
     for name in names_of(mark for f in refunds for mark in people_in(f) if mark.value.kind != "we"):
@@ -86,7 +89,7 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
     for mark in (*prices, *said.of_kind("fraction", "percent")):
         mark.role = "refund"
     refund = Refund(entry.id, amount, portion if amount is None else Fraction(1), currency_of(prices, said), day_of(said.marks, said))
-    if loose := [m for m in said.free("number") if m.value.is_money]:
+    if loose := find_prices(said.marks):
         raise Doubt(f"I heard {loose[0].text} too. How much came back?", "amount", total=True)
     return (refund,)
 
@@ -121,7 +124,7 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
     if not told and said.says("moods", "frame") or said.says("changes", "not_yet"):
         return ()
     latest = just_posted(context, 3) or (context.entries[:1] if not _last_turn_told_a_fact(said) else ())
-    if transfer := draft.first(*TRANSFER_ROLES):
+    if (transfer := draft.first(*TRANSFER_ROLES)) and not (cued and transfer.role == "owes" and not transfer.one("amount") and not draft.price):
         return _same_transfer(draft, transfer.role, context.entries if told else just_posted(context)) if cued else ()
     named = entries_named(said)
     fresh = draft.description and category_of(draft.description) and not named and not draft.first("rename")
@@ -132,8 +135,13 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
         if told and not draft.first("payer", "paid", "buyer", *SHARER_ROLES) and not _last_turn_told_a_fact(said):
             raise Refusal(f"I can't find an entry for {draft.description}. For the latest, say “make it 45”.")
         return ()
-    if _last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave"):
+    if _last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave", "present"):
         return ()
+    if (value := draft.price or next(iter(news), None)) and not draft.first("rename"):
+        # "Actually the door code is 4471" is about something else.
+        about = description_of(said, [mark for mark in said.marks if mark.clause == value.clause])
+        if {stem(word) for word in about.lower().split()} - wordlist("about_entries") - wordlist("grammar"):
+            return ()
     if cued and not (draft.description and draft.price and draft.first("payer", "paid", "buyer") and draft.first(*SHARER_ROLES) and not told):
         return latest
     pointing = said.says("cues", "it") or not (draft.price or draft.description) or draft.first("extra") and not draft.price

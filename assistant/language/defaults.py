@@ -17,6 +17,7 @@ from assistant.language.categories import (
     mentions,
 )
 from assistant.language.doubts import Doubt, option
+from assistant.language.lexicon import is_ordinary
 from assistant.language.names import is_strange
 from assistant.language.parts import without
 from assistant.language.rules import applies, describe, in_force, strongest, you
@@ -78,9 +79,12 @@ def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -
 def _may_apply(rule: Rule, expense: Expense) -> bool:
     words = key_words(expense.description)
     if rule.category is None:
-        own = category_of(rule.subject)
-        alike = expense.category is None or (own is not None and own == expense.category and len(key_words(rule.subject)) > 1)
-        return bool(rule.subject) and ((alike and bool(words & key_words(rule.subject))) or (own is None and expense.category is None))
+        own, subject = category_of(rule.subject), key_words(rule.subject)
+        if expense.category is None:
+            return bool(subject) and (own is None or bool(words & subject))
+        # A rule about one shop is no rule about its rivals.
+        brands = any(not is_ordinary(word) for word in subject) and any(not is_ordinary(word) for word in words)
+        return own is not None and belongs(expense.category, own) and not brands
     if any(belongs(doubt, rule.category) for doubt in doubts_about(expense.description)):
         return True
     return expense.category is None and not categories_of(expense.description) and (is_open(rule.category) or any(map(is_strange, words)))

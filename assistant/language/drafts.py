@@ -31,6 +31,12 @@ class Draft:
     def first(self, *roles: str) -> Finding | None:
         return next(iter(self.all(*roles)), None)
 
+    @property
+    def is_even(self) -> bool:
+        """Whether the words say "evenly", wherever that stands."""
+        found = self.said.book("cues").find("evenly", free=False)
+        return any(finding.marks[0].role not in (None, "repaired", "aside") for finding in found) or bool(self.first("even"))
+
     def people(self, *roles: str, slot: str = "people") -> list[Mark]:
         return [mark for finding in self.all(*roles) for mark in people_in(finding, slot)]
 
@@ -82,8 +88,9 @@ def _after_repairs(findings: list[Finding], marks: Sequence[Mark]) -> list[Findi
     for finding in findings:
         if finding in later or finding.role not in beaten:
             kept.append(finding)
-        elif (amount := finding.one("amount")) and finding.role in ("payer", "buyer"):
-            amount.role = None
+            continue
+        for mark in finding.marks:
+            mark.role = None if mark is finding.one("amount") else "repaired"
     return kept
 
 
@@ -135,8 +142,10 @@ def _pairs(chain: list[int], marks: Sequence[Mark]) -> list[tuple[Mark, Mark]]:
 
 
 def _hangs_on_before(marks: Sequence[Mark], index: int) -> bool:
+    name = marks[index].word
     while at(marks, index - 1).kind == "person" or at(marks, index - 1).word in wordlist("list_joins"):
-        if at(marks, index - 1).word == "," and at(marks, index - 2).kind != "person":
+        closed = at(marks, index - 2).kind != "person" or at(marks, index - 3).word == "and"
+        if (at(marks, index - 1).word == "," and closed) or at(marks, index - 1).word == name:
             return False
         index -= 1
     return at(marks, index - 1).word in ("with", "between", "by")

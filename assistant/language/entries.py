@@ -8,12 +8,12 @@ from itertools import pairwise
 from assistant.commands import Command
 from assistant.commands.money import Expense
 from assistant.language.accounting import account_for
-from assistant.language.categories import category_of, key_words
+from assistant.language.categories import category_of, is_thing, key_words
 from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, people_in
 from assistant.language.expenses import expense_of
-from assistant.language.lexicon import is_finite_verb, wordlist
+from assistant.language.lexicon import is_finite_verb, is_verb, wordlist
 from assistant.language.marks import PEOPLE, SENTENCE_ENDS, Mark, at
 from assistant.language.moods import real_only
 from assistant.language.patterns import Finding
@@ -34,7 +34,7 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
     findings = find_roles(said.afresh())
     if not supposing:
         findings = real_only(said, findings)
-    findings = _owing_as_parts(_trades_as_expenses(findings, said), said)
+    findings = _owing_as_parts(_trades_as_expenses(_waived_as_forgiven(findings), said), said)
     prices = _prices(said, findings)
     anchors = _anchors(said, findings, prices)
     if not (supposing or _reports_money(said, findings, prices)):
@@ -49,12 +49,12 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
         price.role = price.role or "price"
     for index, ((transfer, price), stretch) in enumerate(zip(anchors or [(None, None)], stretches, strict=True)):
         if transfer:
-            commands += transfer_of(transfer, price, stretch)
+            commands += [each for each in transfer_of(transfer, price, stretch) if each not in commands]
             continue
         draft = _draft(stretch, findings, price)
         if len(anchors) > 1:
             _share_across(draft, findings, stretches, index)
-            if not draft.description and not draft.first("payer"):
+            if not (draft.description or draft.first("for", "owner")) or not any(s.marks and description_of(s) for s in stretches[: index + 1]):
                 raise Doubt("I heard more than one amount. How much was it in all?", "amount", total=True)
         carries_on = previous if not draft.first(*_PAYING) or stretch.says("cues", "likewise") else None
         expense = expense_of(draft, carries_on)
@@ -69,13 +69,13 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
 
 def draft_of(said: Said, findings: list[Finding]) -> Draft:
     """For a turn that is about one entry at most, such as a correction."""
-    prices = _prices(said, findings)
+    prices = _prices(said, findings, or_an_extra=False)
     if prices:
         prices[0].role = prices[0].role or "price"
     return Draft(said, findings, next(iter(prices), None), description_of(said))
 
 
-def _prices(said: Said, findings: list[Finding]) -> list[Mark]:
+def _prices(said: Said, findings: list[Finding], or_an_extra: bool = True) -> list[Mark]:
     """The amounts that are each the total of an entry. Those that several payers put in are not."""
     paying = [finding for finding in findings if finding.role in ("payer", "buyer") and finding.one("amount")]
     described = [finding for finding in paying if _has_own_thing(finding, said)]
@@ -90,7 +90,7 @@ def _prices(said: Said, findings: list[Finding]) -> list[Mark]:
     if not prices and not paying:
         lone = [f for f in findings if f.role in ("extra", "part", "item") and f.slots["part"][0].kind == "number"]
         if len(lone) == 1 and not any(f.role in ("each", *TRANSFER_ROLES) for f in findings):
-            prices = [_as_price(lone[0], findings)] if lone[0].role == "extra" or "thing" in lone[0].slots else []
+            prices = [_as_price(lone[0], findings)] if (lone[0].role == "extra" and or_an_extra) or "thing" in lone[0].slots else []
     cut = max((mark.start for mark in said.marks if mark.repaired), default=0)
     restated = [mark for mark in prices if mark.start >= cut]
     if cut and len(restated) == 1 and (len(prices) == 2 or said.settled.get("total")):
@@ -127,6 +127,15 @@ def _has_own_thing(finding: Finding, said: Said) -> bool:
     return bool(description_of(said, [mark for mark in said.marks if mark.clause == finding.marks[-1].clause]))
 
 
+def _waived_as_forgiven(findings: list[Finding]) -> list[Finding]:
+    """ "Sam doesn't have to pay me back" makes a treat of a purchase, and with no purchase forgives a debt."""
+    waived = next((finding for finding in findings if "waived" in finding.slots and finding.one("from")), None)
+    if not waived or any(finding.role in (*_PAYING, "with", "for") for finding in findings):
+        return findings
+    others = [finding for finding in findings if finding is not waived and finding.role != "forgive"]
+    return [*others, Finding("forgive", waived.marks, waived.slots)]
+
+
 def _trades_as_expenses(findings: list[Finding], said: Said) -> list[Finding]:
     """ "I paid Maria 80 for the cleaning, split with Sam": Maria is not one of the sharers."""
     payments = [finding for finding in findings if finding.role == "payment"]
@@ -158,7 +167,8 @@ def _owing_as_parts(findings: list[Finding], said: Said) -> list[Finding]:
                     finding = Finding("part", finding.marks, {**slots, "part": part})
                 else:
                     named = any(f.role in ("with", "among", "for", "owner", "present") for f in findings)
-                    finding = Finding("aside" if named else "for", finding.marks, slots)
+                    role = "aside" if named else "with" if "share" in slots else "for"
+                    finding = Finding(role, finding.marks, slots)
         result.append(finding)
     return result
 
@@ -172,6 +182,8 @@ def _anchors(said: Said, findings: Sequence[Finding], prices: list[Mark]) -> lis
     if any(f.role in ("payment", "forgive") for f in transfers):
         transfers = [f for f in transfers if f.role != "settle" or (f.one("people") and "state" not in f.slots)]
     left, anchors = list(prices), list[_Anchor]()
+    if len(prices) > 1 and any(finding.role == "weight" for finding in findings):
+        raise Doubt("I heard more than one amount. How much was it in all?", "amount", total=True)
     bought = any(finding.role in _PAYING for finding in findings)
     for transfer in transfers:
         near = [mark for mark in left if mark.clause == transfer.marks[-1].clause]
@@ -180,7 +192,10 @@ def _anchors(said: Said, findings: Sequence[Finding], prices: list[Mark]) -> lis
         left = [mark for mark in left if mark is not price]
         anchors.append((transfer, price))
     for mark in list(left):
-        if echo := _echoed_transfer(mark, said, anchors):
+        if any(price and price.value.value == mark.value.value for _, price in anchors) and not bought and not said.has("and"):
+            left.remove(mark)  # The same amount, said again.
+            mark.role = "repaired"
+        elif echo := _echoed_transfer(mark, said, anchors):
             anchors.append((echo, mark))
             left.remove(mark)
     anchors += [(None, mark) for mark in left]
@@ -236,6 +251,9 @@ def _draft(stretch: Said, findings: Sequence[Finding], price: Mark | None) -> Dr
 def _share_across(draft: Draft, findings: Sequence[Finding], stretches: Sequence[Said], index: int) -> None:
     """What is said once after a list of amounts goes for all of them: "…, both split with Sam"."""
     last = stretches[-1]
+    if not draft.said.others:  # "We" takes in whoever paid the other bills.
+        payers = [mark for stretch in stretches for mark in stretch.of_kind("person") if mark.role in _PAYING]
+        draft.said = draft.said.part([*draft.said.marks, *(mark for mark in payers if mark not in draft.said.marks)])
     if index == len(stretches) - 1 or any(mark.role in TRANSFER_ROLES for mark in last.marks):
         return
     closing = [finding for finding in findings if finding.marks[-1] in last.marks]
@@ -278,7 +296,8 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
         together = splits or "record" in roles or bool(roles & {"with", "for"}) or any(m.word == "our" for m in said.marks)
         if "plan" in roles or "denial" in roles or said.settled.get("told_to_remember"):
             return False
-        return spends or (known and ((together and bool(roles & set(_PAYING))) or splits or "record" in roles))
+        note = "with" in roles and not said.of_kind("number", "time") and not any(is_finite_verb(m.word) for m in said.free("word"))
+        return spends or (known and ((together and bool(roles & set(_PAYING))) or splits or note or "record" in roles))
     money = any(mark.value.is_money or not mark.value.is_count for mark in figures)
     if roles & {"payer", "stranger_paid"} or any(f.role == "paid" and f.marks[-1].word in wordlist("spending") for f in findings):
         return known or money or bool(roles & set(_SPLITTING)) or any(m.word in wordlist("spending") for m in said.marks)
@@ -288,7 +307,10 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
         return True
     if said.says("cues", "price_statement") and not (splits and said.of_kind("date")) and "record" not in roles:
         return splits and _confirmed(said, "Has that been paid?")
-    if splits or "record" in roles or ("part" in roles and known) or (_followed(said, findings) and description):
+    parts = sum(finding.role == "part" for finding in findings)
+    if parts == 1 and not prices:
+        return False
+    if splits or "record" in roles or (parts and known) or (_followed(said, findings) and description):
         return True
     return _is_note(said, figures[0], known, money, "with" in roles or "for" in roles, description)
 
@@ -297,12 +319,20 @@ def _is_note(said: Said, price: Mark, known: bool, money: bool, company: bool, d
     """A note with no verb of paying: "coffee 4.75", "dinner with Sam was 60"."""
     clause = next(clause for clause in clauses(said.marks) if price in clause)
     verbs = [m.word for m in clause if m.kind == "word" and not m.role and is_finite_verb(m.word)]
-    if set(verbs) - wordlist("costing") or said.says("cues", "not_a_price"):
+    verbs += [verb.word for before, verb, after in zip(clause[-1:] + clause, clause, clause[1:], strict=False) if _acts(before, verb, after)]
+    if set(verbs) - wordlist("costing") or (said.says("cues", "not_a_price") and not (known and (company or money))):
         return False
     if (known and (money or company or len(clause) < 9)) or (money and (company or bool(description))) or (company and not verbs):
         return True
     terse = not verbs and description and len(said.marks) <= 4
     return bool(terse or (verbs and company)) and _confirmed(said, f"Is that {price.text} spent on {description or 'something'}?")
+
+
+def _acts(before: Mark, word: Mark, after: Mark) -> bool:
+    """Whether a word that could be a noun is a verb here: "they want", "saw a"."""
+    if word.kind != "word" or word.role or not is_verb(word.word) or is_thing(word.word):
+        return False
+    return before.word in ("i", "we", "he", "she", "they") or (after.word in ("a", "an", "the", "some") and word.word not in wordlist("grammar"))
 
 
 def _confirmed(said: Said, question: str) -> bool:

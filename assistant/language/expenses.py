@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 from assistant.commands.context import Context
 from assistant.commands.household import AddPerson
@@ -162,11 +163,20 @@ def _with_shares(expense: Expense, draft: Draft, model: Expense | None) -> Expen
     names = [name for name in sharers.names if name not in absent]
     draft.accounted.update(absent)
     count = head_count(draft)
-    if not names or (count and count not in (len(names), len(sharers.names)) and not draft.first("weight")):
+    draft.accounted.update(names)
+    if names == payers != [ME] and len(names) == 1 and not (draft.first("treat") or said.has("own")):
+        raise who_shares(payers)
+    if not names or (count and count not in (len(names), len(sharers.names)) and not draft.first("weight", "treat", "personal")):
         raise who_shares(payers, f"That is {count} people, and I have {len(names)}. " if count and len(names) > 1 else "")
     if absent and len(names) == 1 and len(sharers.names) == 1 and not draft.first("personal", "among", "for", "owner"):
         raise who_shares(payers)
     shares, items = divide(draft, names, payers, expense.amount, without(base, absent))
+    if expense.amount is None and not draft.first("each") and not any(payer.amount for payer in expense.payers):
+        # With no total, what the payer had is their own affair.
+        unpriced = [share.person for share in shares if share.exact is None]
+        if set(unpriced) - set(payers) or (items and unpriced):
+            raise Doubt("How much was it in all?", "amount")
+        shares = tuple(share for share in shares if share.exact is not None)
     expense = shaped(replace(expense, shares=shares, items=items), rule_id)
     given = names_of(mark for mark in draft.people("part", "weight") if mark.value.kind == "named")
     return with_exceptions(expense, said.context, said.settled, (*sharers.outright, *given), sharers.by_name)
@@ -178,13 +188,15 @@ def _sharers(
     """Who shares, in what parts unless the words give others, and by which rule."""
     context, settled = draft.said.context, draft.said.settled
     named = named_sharers(draft, payers)
-    own_parts = is_uneven(draft) or draft.first("even", "ratio", "ways") is not None
+    own_parts = is_uneven(draft) or draft.is_even or draft.first("ratio", "ways") is not None
     if named:
         known = None if own_parts else rule_for(SplitLike, expense, context, settled)
         if known and isinstance(action := known.rule.action, SplitLike) and {s.person for s in action.shares} == set(named.names):
             return named, action.shares, known.id
         return named, (), None
-    if not (model and draft.first("same")) and len(draft.people("part")) < 2 and (known := split_rule(expense, context, settled)):
+    mine = any(mark.value.kind == "me" for mark in draft.people("owner"))
+    find = partial(rule_for, SplitLike) if mine else split_rule
+    if not (model and draft.first("same")) and len(draft.people("part")) < 2 and (known := find(expense, context, settled)):
         assert isinstance(known.rule.action, SplitLike)
         people = tuple(share.person for share in known.rule.action.shares)
         if head_count(draft) in (None, len(people)) or draft.first("without"):
@@ -214,7 +226,7 @@ def _check_for_stranger(draft: Draft, context: Context) -> None:
         if mark.kind != "word" or mark.role or f"person:{mark.word}" in draft.said.settled:
             continue
         before, after = at(marks, index - 1), at(marks, index + 1)
-        namelike = is_strange(mark.word) or (mark.word in wordlist("also_words", "names") and not category_of(mark.word))
+        namelike = is_strange(mark.word) or (mark.proper and before.word == "with" and mark.word not in wordlist("informal")) or (mark.word in wordlist("also_words", "names") and not category_of(mark.word))
         placed = before.word in ("for", "with") and (after.kind != "word" or after.word in wordlist("grammar") or mark.word.endswith("s"))
         if namelike and placed and not category_of(mark.word, context.rules) and mark.word != "cash":
             options = [option("person", True, AddPerson(mark.text.title())), option("thing shop", False)]

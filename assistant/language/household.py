@@ -10,13 +10,14 @@ from assistant.commands.household import AddPerson, LeaveGroup, Merge, NamePeopl
 from assistant.commands.money import ME
 from assistant.commands.rules import TeachRule
 from assistant.commands.context import KnownRule
+from assistant.language.categories import is_thing
 from assistant.language.drafts import people_in
 from assistant.language.lexicon import is_ordinary, table, wordlist
 from assistant.language.marks import Mark
 from assistant.language.patterns import Finding
 from assistant.language.prices import code_for
 from assistant.language.reading import Said
-from assistant.language.who import distinct, group_named, is_plural_label, known_names, label_key, labels_for
+from assistant.language.who import distinct, group_named, in_the_books, is_plural_label, known_names, label_key, labels_for
 from assistant.text import fold
 
 _GROUP_WORDS = table("vocabulary")["group"].replace("_", " ").split("|")
@@ -34,13 +35,20 @@ def read_household(said: Said) -> list[Command]:
     return _as_one_group(commands, said)
 
 
+def introductions(said: Said) -> list[Command]:
+    """What "my brother Tom" tells in passing."""
+    people = (mark.value for mark in said.of_kind("person", "owner") if mark.value.introduced_as)
+    lasting = (who for who in people if not is_plural_label(who.introduced_as) and who.introduced_as not in wordlist("passing", "names"))
+    return [NamePeople(who.introduced_as, who.names) for who in lasting]
+
+
 def _named(finding: Finding, slot: str = "people") -> tuple[str, ...]:
     return distinct(name for mark in people_in(finding, slot) for name in mark.value.names if name != ME)
 
 
 def _label(marks: Sequence[Mark], said: Said) -> str:
     """In the user's own words, or those of the label that they used before."""
-    words = said.quote(marks).split()
+    words = said.quote(marks).removesuffix("'s").removesuffix("’s").split()
     while len(words) > 1 and words[0].lower() in ("my", "our", "the", "new", "two", "three", "four", "other", "whole", "only"):
         words.pop(0)
     return " ".join(word.lower() if word.istitle() and _is_label_word(word.lower()) else word for word in words)
@@ -59,7 +67,8 @@ def _members(finding: Finding, said: Said) -> Iterator[Command]:
     with_me = any(mark.value.kind == "me" for mark in marks)
     if not people or any(mark.value.kind not in ("me", "named", "label") for mark in marks):
         return
-    if not (_is_label_word(head) or "named" in finding.slots or (len(marks) > 1 and (with_me or head.endswith("s")) and head not in wordlist("chatter"))):
+    personal = "one" in finding.slots and (in_the_books(people[0], said.context) or not is_thing(head)) and " " not in people[0]
+    if not (_is_label_word(head) or personal or "named" in finding.slots or (len(marks) > 1 and (with_me or head.endswith("s")) and head not in wordlist("chatter"))):
         return
     if head in _GROUP_WORDS and head not in ("group", "household") or group_named(label, said.context.groups):
         yield SetGroup(_group_name(label, said), people)

@@ -61,7 +61,7 @@ def is_noun(word: str) -> bool:
     if word in _not_nouns():
         return False
     senses = _senses(word)
-    return "noun" in senses or not senses
+    return "noun" in senses or (not senses and word[:1].isalnum())
 
 
 def is_plural(word: str) -> bool:
@@ -78,8 +78,8 @@ def is_base_verb(word: str) -> bool:
 
 def is_finite_verb(word: str) -> bool:
     """Whether a word surely carries a clause: "paid", "owes", "wants", but not "drinks"."""
-    if word in wordlist("finite_verbs"):
-        return True
+    if word in wordlist("finite_verbs") or word == "'s":
+        return word != "'s"
     senses = _senses(word)
     return senses.get("verb", word) != word and "noun" not in senses and not word.endswith("ing")
 

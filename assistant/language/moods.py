@@ -15,9 +15,15 @@ def real_only(said: Said, findings: Sequence[Finding]) -> list[Finding]:
     book, moods = said.book("moods"), []
     unreal: set[Mark] = set()
     repaired = max((mark.start for mark in said.marks if mark.repaired), default=-1)
+    # "Sam will pay half" is no plan beside a bill, but "I will pay 40" alone is one.
+    has_bill = any(finding.role in ("payer", "buyer", "paid") for finding in findings) or said.free("number")
+    explained = {finding.role for finding in findings} - (set() if has_bill else {"part", "rest", "weight"})
+    explained -= {"for", "owner", "each", "split"} if not has_bill else {"for", "owner"}
     for role in book.roles:
-        for finding in book.find(role):
+        for finding in book.find(role, free=False):
             start = finding.marks[0]
+            if any(mark.role in (explained if role != "frame" else ("aside",)) for mark in finding.marks) and role != "taken_back":
+                continue
             if role == "frame":
                 sentence = next(sentence for sentence in sentences(said.marks) if start in sentence)
                 reach = [m for m in sentence[sentence.index(start) :] if not start.start < repaired <= m.start]

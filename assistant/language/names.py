@@ -23,7 +23,7 @@ class _Look(Enum):
 
 
 def mark_names(marks: list[Mark], known: dict[str, str], not_people: Collection[str]) -> list[Mark]:
-    marks = _join_full_names(_restore_apostrophes(marks, known), known)
+    marks = _join_full_names(marks, known)
     number_clauses(marks)
     looks = {
         mark: look
@@ -81,8 +81,12 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
     word = mark.word
     if len(word) > MAX_NAME_CHARS or _is_modal(marks, index) or _is_place(marks, index, word in known):
         return None
-    if before.word in wordlist("determiners") or (before.kind == "owner" and not mark.proper and before.word != "her"):
+    if (before.word in wordlist("determiners") and not before.proper) or (before.kind == "owner" and not mark.proper and before.word != "her"):
         return None
+    if word == "an" and mark.proper and before.word in ("with", "and"):
+        return _Look.WORDLIKE
+    if word not in known and (after.proper or " " in word) and any(is_thing(at(marks, index + n).word) for n in (1, 1 + after.proper)):
+        return None  # "Taylor Swift tickets".
     if word == "bill" and not mark.proper and _is_billed(before):
         return None
     if word in known:
@@ -105,7 +109,7 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
 
 def _is_billed(before: Mark) -> bool:
     """The "bill" of "the gas bill", but not of "for lunch bill paid"."""
-    if before.kind != "word" or not is_noun(before.word) or (is_base_verb(before.word) and not is_thing(before.word)):
+    if before.kind != "word" or not (is_thing(before.word) or (is_noun(before.word) and not is_base_verb(before.word))):
         return False
     return not {"dining", "entertainment", "transport"} & set(lineage(category_of(before.word))) or before.word == "gas"
 
@@ -148,7 +152,8 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     gets_a_thing = before.word == "and" and at(marks, index - 3).word in ("bought", "got")
     if left.kind == "person" and (gets_a_thing or not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after))):
         priced = after.kind == "number" or after.word in ("was", "is", "for")
-        if before.word == "and" or (joined and not priced) or goes_on:
+        described = any(is_thing(mark.word) for mark in marks[max(0, index - 8) : index] if mark.kind == "word")
+        if before.word == "and" or (joined and not priced) or goes_on or (described and left.value.is_named and is_strange(marks[index].word) and after.word != "was"):
             return not (priced and at(marks, index - 3).kind == "number" and left.value.kind != "me")
     joined = after.word in wordlist("list_joins")
     place = index + 2 + (at(marks, index + 2).word == "and") if joined else index + 1
@@ -157,7 +162,7 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
         return False
     if before.word in ("for", "on", "the", "to", "from", "of") and is_finite_verb(at(marks, place + 1).word):
         return False
-    if after.word == "and":
+    if after.word in ("and", "/"):
         return not (before.kind == "word" and is_noun(before.word) and before.proper)
     introduced = before.word in ("with", "between", "among", "are", "is", "was", "were", ":")
     return introduced or (joined and before.kind == "stop" and at(marks, place + 1).word in ("and", ",") and right.word != "me")
@@ -167,7 +172,7 @@ def _is_chatter(mark: Mark) -> bool:
     return mark.word in wordlist("after_names")
 
 
-def _restore_apostrophes(marks: list[Mark], known: dict[str, str]) -> list[Mark]:
+def restore_apostrophes(marks: list[Mark], known: dict[str, str]) -> list[Mark]:
     """Recognisers and thumbs leave it out: "sams was 18"."""
     result = []
     said = {mark.word for mark in marks}
@@ -185,7 +190,7 @@ def _is_possessive(word: str, after: str, known: dict[str, str], said: set[str])
     base, given = word[:-1], wordlist("given", "names")
     if word in known or word in given or is_thing(word) or word in wordlist("grammar"):
         return False
-    if base in wordlist("called_so", "names"):
+    if base in wordlist("called_so", "names") and word not in wordlist("called_so", "names"):
         return is_noun(after) and bool(after)
     if is_ordinary(word):
         named = base in known or (base in said and base in wordlist("also_words", "names"))
@@ -217,5 +222,6 @@ def _is_full_name(marks: Sequence[Mark], index: int, known: dict[str, str]) -> b
     if second.word in known or not (first.word in given or first.word in known):
         return False
     if second.word in given:
-        return first.word not in known and at(marks, index + 2).word != "and" and not at(marks, index + 2).proper
-    return (len(second.word) == 1 and second.word != "i") or is_strange(second.word)
+        return first.word not in known and first.word in wordlist("first_of_two", "names") and at(marks, index + 2).word != "and"
+    bare_list = at(marks, index - 1).word in ("me", "ways") or at(marks, index + 2).word == "me" or at(marks, index + 2).proper
+    return (len(second.word) == 1 and second.word != "i") or (is_strange(second.word) and not bare_list)

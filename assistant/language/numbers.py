@@ -109,7 +109,7 @@ def _amount(marks: Sequence[Mark], index: int) -> _Reading | None:
     prefix = _currency_at(marks, index, before_number=True)
     start = prefix[0] if prefix else index
     if note := _WORDS["notes"].get(at(marks, start + (marks[index].word == "a")).word):
-        return start + 1 + (marks[index].word == "a"), "number", Figure(Decimal(note), None, "note", True)
+        return start + 1 + (marks[index].word == "a"), "number", Figure(Decimal(note), None, "note" if note < 100 else None, True)
     labels = not prefix and at(marks, index - 1).word in _numbered()
     if not (found := _cardinal(marks, start)) or (not prefix and _is_pronoun(marks, index, found[0])):
         return None
@@ -266,7 +266,8 @@ def _is_pronoun(marks: Sequence[Mark], index: int, end: int) -> bool:
 
 def _currency(marks: Sequence[Mark], index: int) -> _Reading | None:
     found = _currency_at(marks, index)
-    return (found[0], "currency", found[1]) if found and marks[index].word not in wordlist("weak", "currencies") else None
+    weak = marks[index].word in wordlist("weak", "currencies") or at(marks, index + 1).word == "of"
+    return (found[0], "currency", found[1]) if found and not weak else None
 
 
 def _currency_at(marks: Sequence[Mark], index: int, before_number: bool = False) -> tuple[int, str] | None:

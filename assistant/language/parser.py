@@ -22,7 +22,7 @@ from assistant.language.completing import completed
 from assistant.language.corrections import read_correction, read_refund, read_undo
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.entries import read_entries
-from assistant.language.household import knowing, read_household
+from assistant.language.household import introductions, knowing, read_household
 from assistant.language.lexicon import wordlist
 from assistant.language.marks import Mark
 from assistant.language.mishearing import check_names
@@ -130,7 +130,7 @@ def _read_telling(said: Said, parts: int) -> Commands | None:
         return commands
     for reader in (read_repeating, read_rule, read_undo, read_refund, read_correction, read_entries):
         if found := reader(said):
-            return found
+            return (*introductions(said), *found)
     return None
 
 

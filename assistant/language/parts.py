@@ -50,7 +50,7 @@ def _given(draft: Draft, sharers: Sequence[str], total: Decimal | None) -> tuple
             weight = mark.value.value if mark else _multiple(finding)
             given |= {name: Share(name, weight=weight) for name in names}
         elif mark and mark.kind == "number" and reading == "money" and _comes_off_the_top(finding, draft, names, sharers):
-            items.append(Item(value_of(mark, draft.said), names))
+            items.append(Item(value_of(mark, draft.said), _part_owners(finding, {}, sharers)))
         elif mark:
             together = len(names) if "each" not in finding.slots and finding.slots["people"][-1].kind == "owner" else 1
             if len(names) > 1 and together == 1 and "each" not in finding.slots and finding.slots["people"][0].value.kind != "we":
@@ -95,7 +95,8 @@ def _bare_numbers_are(draft: Draft, total: Decimal | None) -> str:
     if bare and len(bare) + len(percents) == len(marks) and sum(map(Fraction, (*bare, *percents))) == 100:
         if percents or draft.first("always") or (total is not None and total != 100 and all(v % 5 == 0 for v in bare) and draft.first("split")):
             return "percent"
-    return "weight" if bare and draft.first("weight", "by_weight") and all(value < 32 for value in bare) else "money"
+    counts = any(mark.word == "one" for mark in marks) or any(m.role == "label" and m.value.value == sum(bare) for m in draft.said.of_kind("number"))
+    return "weight" if bare and (counts or draft.first("weight", "by_weight")) and all(value < 32 for value in bare) else "money"
 
 
 def _share(name: str, mark: Mark, reading: str, draft: Draft, among: int) -> Share:
@@ -110,6 +111,8 @@ def _share(name: str, mark: Mark, reading: str, draft: Draft, among: int) -> Sha
 
 def _comes_off_the_top(finding: Finding, draft: Draft, names: Sequence[str], sharers: Sequence[str]) -> bool:
     """Whether someone has an amount as well as a share of the rest, rather than as their whole part."""
+    if "apart" in finding.slots and not draft.first("rest") and (draft.first("with", "among", "split", "even") or len(names) != 1):
+        return True
     if rest := draft.first("rest"):
         takers = people_in(rest)
         return not takers or any(mark.value.kind == "we" or set(names) & set(mark.value.names) for mark in takers if mark.value.kind != "pronoun")
@@ -117,8 +120,6 @@ def _comes_off_the_top(finding: Finding, draft: Draft, names: Sequence[str], sha
     joined = draft.first("with", "among", "split", "even")
     if finding.role != "item" or not joined or set(sharers) <= priced or not (draft.price or draft.first("payer")):
         return False
-    if "apart" in finding.slots:
-        return True
     if "rest" not in draft.said.settled:
         question = f"Apart from that, {'do' if tuple(names) == (ME,) or len(names) > 1 else 'does'} {listed(map(you, names))} share the rest too?"
         raise Doubt(question, "rest", options=[option("shares", True), option("only", False)], yes_no=True)

@@ -224,7 +224,7 @@ _SLOTS: dict[str, tuple[Callable[[Mark], bool], str, int]] = {
     "noun": (lambda mark: mark.kind in ("word", "name") and is_noun(mark.word), "word name", 1),
     "verb": (lambda mark: mark.kind in ("word", "name") and is_finite_verb(mark.word), "word name", 1),
     "thing": (_in_thing, "word", _MAX_THING),
-    "text": (lambda mark: mark.kind != "stop", "", _MAX_THING),
+    "text": (lambda mark: mark.kind != "stop" and mark.word != "with", "", _MAX_THING),
     "any": (lambda mark: True, "", 1),
 }
 _SYMBOL = re.compile(r"<[a-z_:]+>|[a-z_]+:\(|\.\.\.|\^\^|\$\$|[()\[\]{}|^$!~]|[^\s()\[\]{}|]+")

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from assistant.commands.context import Context
 from assistant.commands.money import ME
+from assistant.language.categories import is_thing
 from assistant.language.lexicon import is_finite_verb, is_noun, wordlist
 from assistant.language.marks import PEOPLE, Kind, Mark, at, merged
-from assistant.language.names import mark_names
+from assistant.language.names import mark_names, restore_apostrophes
 from assistant.language.patterns import Phrasebook
 from assistant.language.tokens import tokens
 from assistant.language.who import (
@@ -37,7 +38,7 @@ _SEVERAL = Who("pronoun", count=2)
 
 
 def mark_people(marks: list[Mark], context: Context, not_people: Collection[str] = ()) -> list[Mark]:
-    marks = _mark_labels(_mark_phrases(marks), context)
+    marks = _mark_labels(_mark_phrases(restore_apostrophes(marks, known_names(context))), context)
     for index, mark in enumerate(marks):
         if mark.kind == "word" and mark.word in _PRONOUNS:
             mark.kind, mark.value = _PRONOUNS[mark.word]
@@ -84,18 +85,22 @@ def _label(marks: Sequence[Mark], index: int, start: int, end: int, context: Con
     words, before, after = " ".join(mark.word for mark in marks[start:end]), at(marks, index - 1), at(marks, end)
     called = words in wordlist("called_so", "names")
     introduced = start > index or called or before.word in ("with", "between", "among") or after.word == "paid"
+    introduced = introduced or (before.word == "for" and not is_thing(words))
     if not introduced or before.word in ("his", "her", "their", "'s", "a", "an") or words.split()[0] in wordlist("grammar"):
         return None
     named_next = after.proper or after.word in wordlist("given", "names") or after.word in known_names(context)
-    if after.kind == "word" and is_noun(after.word) and not named_next and after.word not in wordlist("after_names"):
+    if after.kind == "word" and is_noun(after.word) and not named_next and after.word not in (*wordlist("after_names"), "'s"):
         return None  # "The band van" is a van.
     if before.word in ("at", "to", "in", "from", "of") and not _is_word_for_people(words.split()[-1]):
         return _group(words, before, context)
     if labels := labels_for(words, context.labels):
         people = distinct(name for label in labels for name in label.people)
+        trader = is_thing(words) or words.split()[-1] in wordlist("traders", "names")
+        if trader and before.word in ("paid", "for", "on", "pay") and ME not in people and len(people) == 1:
+            return None  # "I paid the cleaner" is a bill, whoever the cleaner is.
         if len(people) > 1 and words in wordlist("relations", "names"):
             return Who("unknown", others=people)
-        whole = not is_plural_label(words) and not is_outsider(words) and words.split()[-1] not in wordlist("relations", "names")
+        whole = not (is_plural_label(words) or is_outsider(words)) and (len(people) > 1 or words.split()[-1] in wordlist("circles", "names"))
         return Who("label", (ME, *people) if whole else people, words, labels[0].fact_id)
     if found := _group(words, before, context):
         return found
@@ -130,7 +135,8 @@ def _join_apposition(marks: list[Mark]) -> list[Mark]:
             describes = label and (not before.value.names or set(mark.value.names) <= set(before.value.names))
             if describes or (before.kind == "word" and before.word in wordlist("titles", "names")):
                 outsider = bool(label) and is_outsider(label)
-                result[-1] = merged([before, mark], "person", replace(mark.value, outsider=outsider))
+                news = label if label and not before.value.names and before.word.startswith("my ") else ""
+                result[-1] = merged([before, mark], "person", replace(mark.value, outsider=outsider, introduced_as=news))
                 continue
         result.append(marks[index])
     return result

@@ -50,6 +50,8 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
         return _Odds.NONE
     if after.word in wordlist("measures") and not (before.word in ("paid", "spent") and figure.value > 12):
         return _Odds.NONE
+    if figure.labels and after.kind == "stop" and at(marks, index - 2).kind == "stop" and before.word in wordlist("numbered_or_bought"):
+        return _Odds.FAIR if at(marks, index - 3).kind == "number" else _Odds.SLIGHT  # "Lunch 12, bus 3."
     if figure.labels and before.word in wordlist("numbered"):
         return _Odds.SLIGHT if before.word in wordlist("numbered_or_said") else _Odds.NONE
     if before.word in ("paid", "spent", "cost"):
@@ -64,12 +66,16 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
     few = figure.value <= 12 and (before.word in ("for", "of", "x") or after.word in ("of", "x"))
     year = 2015 <= figure.value <= 2035 and "," not in marks[index].text and after.kind == "word" and is_noun(after.word)
     street = any(at(marks, index + step).word in wordlist("streets") for step in (1, 2))
+    if before.word in ("the", "my", "our") and not any(m.role for m in marks if m.clause == before.clause and m.kind == "word"):
+        return _Odds.SLIGHT  # "I missed the 192."
     return _Odds.SLIGHT if figure.labels or few or year or street or counted_thing(marks, index) else _Odds.FAIR
 
 
 def counted_thing(marks: Sequence[Mark], index: int) -> bool:
     """Whether a number counts what follows it: "2 large pizzas"."""
     figure = marks[index].value
+    if at(marks, index + 1).kind == "digits":
+        return not figure.is_money
     for mark in marks[index + 1 : index + 4]:
         if mark.kind != "word" or mark.role or mark.word in wordlist("grammar") or mark.word in wordlist("informal"):
             break
@@ -83,7 +89,7 @@ def _could_be_price(marks: Sequence[Mark], index: int) -> bool:
     if counted_thing(marks, index):
         return figure.value > 12 and not before.role and before.word != "for"
     if figure.labels:
-        return at(marks, index - 2).word not in ("at", "in", "to", "from")
+        return at(marks, index - 2).word not in ("at", "in", "to", "from") and at(marks, index + 1).word != "to"
     if before.word == "for":
         return any(mark.role == "buyer" for mark in marks) and at(marks, index - 2).word not in ("table", "paid")
     return before.word not in ("at", "by", "until", "till", "before", "after", "of") and at(marks, index + 1).word != "of"

@@ -19,7 +19,7 @@ from assistant.commands.reports import (
     WhatIf,
 )
 from assistant.commands.rules import ShowRules
-from assistant.language.categories import belongs, category_named, category_of, key_words, mentions
+from assistant.language.categories import belongs, category_named, category_of, key_words, mentions, rule_category
 from assistant.language.clauses import clauses
 from assistant.language.dates import span_of
 from assistant.language.doubts import Doubt
@@ -94,7 +94,7 @@ def search_of(said: Said, besides: Sequence[str] = ()) -> Search:
     people = distinct(n for m in said.of_kind(*PEOPLE) if not m.value.group and not m.value.outsider for n in m.value.names if n not in (ME, *besides))
     return Search(
         subject,
-        category_named(subject) or category_of(subject, context.rules),
+        rule_category(subject, context.rules) or category_of(subject, context.rules),
         period.start if period else None,
         period.end if period else None,
         people[0] if len(people) == 1 else None,
@@ -141,17 +141,18 @@ def _statement(finding: Finding, said: Said) -> Command | None:
 
 
 def _spending(finding: Finding, said: Said) -> Command | None:
-    marks = people_in(finding) or people_in(finding, "owner")
+    marks = [mark for mark in people_in(finding) or people_in(finding, "owner") if not mark.value.group]
     names = distinct(name for mark in marks for name in mark.value.names)
     together = len(names) > 1 or any(mark.value.kind == "we" for mark in marks) or "total" in finding.slots
     person = None if together else names[0] if names else ME
     by = said.says("asking", "by")
+    each = any(mark.word in ("each of us", "everyone") for mark in marks) or said.has("each")
     if by:
         by.claim()
     search = search_of(said, names)
-    if "total" in finding.slots and not (search.subject or search.group or marks):
+    if "total" in finding.slots and not (search.group or marks or said.others or any(m.value.kind == "we" for m in said.of_kind(*PEOPLE)) or (search.subject and not said.has("spent", "spending", "my"))):
         person = ME
-    kind = next((slot for slot in ("category", "person", "month", "group") if by and slot in by.slots), None)
+    kind = next((slot for slot in ("category", "person", "month", "group") if by and slot in by.slots), "person" if each else None)
     return ShowSpending(search, person, cast(Literal["category", "person", "month", "group"] | None, kind))
 
 

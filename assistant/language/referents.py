@@ -26,6 +26,7 @@ def entries_about(description: str, context: Context) -> list[PastEntry]:
         own = category_of(description)
         found = [entry for entry in context.entries if fits[entry.id] == best]
         # "Train tickets" are not the concert tickets, though they share a word.
+        found = [entry for entry in found if (entry.kind == "refund") == ("refund" in words)] or found
         return [entry for entry in found if best == len(words) or None in (own, entry.category) or own == entry.category]
     if words & {"payment", "repayment", "transfer", "venmo", "settlement"}:
         return [entry for entry in context.entries if entry.kind == "payment"]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from assistant.commands.context import KnownRule
 from assistant.commands.money import LOAN, ME, Expense, Share
 from assistant.commands.rules import AskAbove, CountsAs, InCurrency, Instruction, LeaveOut, PaidBy, Rule, SplitLike
-from assistant.language.categories import belongs, categories_of, category_of, colours_of, lineage, mentions
+from assistant.language.categories import belongs, categories_of, category_of, colours_of, key_words, lineage, mentions, qualified_category
 from assistant.ledger.money import show_decimal
 from assistant.text import listed
 
@@ -34,7 +34,9 @@ def _closeness(rule: Rule, expense: Expense) -> int | None:
     if expense.category == LOAN:
         return None
     if rule.category is None or isinstance(rule.action, CountsAs):
-        return _BY_NAME if mentions(expense.description, rule.subject) else None
+        category, narrowing = qualified_category(rule.subject) or ("", frozenset())
+        fits = narrowing and belongs(expense.category, category) and narrowing <= key_words(expense.description)
+        return _BY_NAME if fits or mentions(expense.description, rule.subject) else None
     depth = len(lineage(rule.category))
     if any(belongs(colour, rule.category) for colour in colours_of(expense.description)):
         return depth + 3

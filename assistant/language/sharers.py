@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from assistant.commands.money import ME
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt
-from assistant.language.drafts import PART_ROLES, Draft, names_of
-from assistant.language.marks import PEOPLE, Mark
+from assistant.language.drafts import PART_ROLES, Draft, names_of, people_in
+from assistant.language.marks import PEOPLE, Mark, at
 from assistant.language.who import distinct, is_plural_label
 from assistant.text import listed
 
@@ -31,7 +31,15 @@ def head_count(draft: Draft) -> int | None:
         return int(ways.value("count").value)
     if ratio := draft.first("ratio"):
         return len(ratio.value("ratio"))
-    return next((mark.value.count for mark in draft.said.of_kind(*PEOPLE) if mark.value.kind == "we" and mark.value.count), None)
+    marks = draft.said.marks
+    counts = [mark.value.count for mark in draft.said.of_kind(*PEOPLE) if mark.value.kind == "we" and mark.value.count]
+    counts += [
+        int(mark.value.value)
+        for index, mark in enumerate(marks)
+        if mark.role == "label" and at(marks, index - 1).word == "for" and draft.said.others
+        and (at(marks, index + 1).word in ("people", "with") or at(marks, index + 1).kind == "stop")
+    ]  # fmt: skip
+    return next(iter(counts), None)
 
 
 def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
@@ -43,6 +51,9 @@ def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
         draft.accounted.update(draft.said.others)
         return Sharers(host, host) if treat else None
     among, with_, for_, present = (_inside(draft, role) for role in ("among", "with", "for", "present"))
+    # "Sam and I grabbed lunch" says who was there, rather than who paid.
+    together = (f for f in draft.all("buyer", "payer") if len(people_in(f)) > 1 and "each" not in f.slots)
+    present += [mark for finding in together for mark in people_in(finding)]
     if among and not _is_just_we(among):
         names = _expand(among, draft)
         if any(_is_circle(mark) for mark in among) or (len(names) == 1 and draft.first("split") and ME not in names):
@@ -56,10 +67,10 @@ def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
     if present and not _is_just_we(present) and (len(present) > 1 or present[0].value.kind != "me"):
         names = _expand(present, draft)
         if not set(payers) <= set(names):
-            if ME in names and tuple(payers) != (ME,) and not any(f.slots.get("splits") for f in draft.all("present")):
-                raise who_shares(payers)
-            names = distinct((*payers, *names)) if len(names) == 1 or "too" in draft.all("present")[0].slots else names
-            if ME not in names and not any(f.slots.get("splits") for f in draft.all("present")):
+            splits = any("splits" in finding.slots for finding in draft.all("present"))
+            if len(names) == 1 and ME in payers:
+                names = (ME, *names)
+            elif not splits:
                 raise who_shares(payers)
         return Sharers(names, by_name=_by_name(present))
     return None

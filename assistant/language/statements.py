@@ -3,8 +3,12 @@
 from assistant.commands import Command
 from assistant.commands.dialogue import Decline, Say
 from assistant.commands.memory import Remember
+from assistant.language.drafts import find_roles
 from assistant.language.lexicon import is_finite_verb, is_verb, table
+from assistant.language.marks import FIGURES
+from assistant.language.prices import find_prices
 from assistant.language.reading import Said
+from assistant.language.referents import just_posted
 from assistant.language.things import description_of
 from assistant.text import listed
 
@@ -16,18 +20,39 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     if explicit:
         return (Remember(said.words, explicit=True),)
     request = said.says("moods", "request")
-    if request and (request.marks[0].clause == 0 or said.has("calendar", "reminder")) and not said.says("cues", "amends_a_fact"):
+    if request and request.marks[0].clause == 0 and not said.says("cues", "amends_a_fact"):
         if said.others and said.of_kind("number") and said.has("pay", "send", "transfer", "give", "lend"):
             return (Decline(table("replies")["refusals"]["cannot_pay"], puzzled=False),)
         return (Decline(table("replies")["refusals"]["not_my_job"]),)
     if said.says("answers", "yes") and len(said.marks) < 4:
         return (Say("Okay."),)
     has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
-    prices = [mark for mark in said.of_kind("number") if mark.value.is_money]
-    unreal = any(said.says("moods", role) for role in ("frame", "plan", "denial", "income", "taken_back"))
-    if (prices and not unreal and not said.says("cues", "price_statement") and said.others) or not (has_verb or len(said.marks) > 2 or said.context.turns):
+    if _may_correct(said):
+        return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
+    if _may_be_an_entry(said) or not (has_verb or len(said.marks) > 2 or said.context.turns):
         return (Decline(_not_followed(said)),)
     return (Remember(said.words),)
+
+
+def _may_correct(said: Said) -> bool:
+    """Just to remember such words would let the user think that the entry had changed."""
+    about_it = said.says("cues", "points_back") or said.says("changes", "cue") or said.says("changes", "told")
+    return bool(just_posted(said.context) and about_it and (said.others or said.of_kind(*FIGURES, "date", "currency")))
+
+
+def _may_be_an_entry(said: Said) -> bool:
+    if any(said.says("moods", role) for role in ("frame", "plan", "denial", "income", "taken_back")):
+        return False
+    roles = {finding.role for finding in find_roles(said)}
+    figures = [mark.value for mark in said.of_kind("number") if mark.role] + [m.value for m in find_prices(said.marks)]
+    if said.says("cues", "price_statement") or said.says("cues", "not_a_price"):
+        return False
+    money = any(figure.is_money for figure in figures)
+    about_money = money or said.says("cues", "money_talk") or roles & {"payer", "paid", "among", "even", "split", "part"}
+    stative = any(said.has(verb) for verb in ("is", "are")) and not money
+    if figures and said.says("cues", "money_talk") and not stative and said.has("i", "me"):
+        return True
+    return bool(said.others and about_money and (figures or said.says("cues", "money_talk")) and not stative)
 
 
 def _not_followed(said: Said) -> str:

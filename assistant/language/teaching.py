@@ -24,7 +24,7 @@ from assistant.commands.rules import (
     TeachRule,
 )
 from assistant.language.accounting import account_for
-from assistant.language.categories import category_named, category_of, is_thing, key_words
+from assistant.language.categories import category_named, category_of, is_thing, key_words, rule_category
 from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, names_of
@@ -73,7 +73,7 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
 
 def _teaches(draft: Draft) -> bool:
     if draft.first("threshold", "currency", "alias", "exception"):
-        return True
+        return not any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number")) and not draft.first("payer") or bool(draft.first("threshold"))
     past = [f for f in draft.all("payer", "paid", "buyer", "payment", "loan") if not any(m.word in ("paying", "card") for m in f.marks)]
     priced = any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number"))
     if (priced or any(f.one("amount") for f in past)) and not (draft.first("always") and not past):
@@ -142,9 +142,8 @@ def _trimmed(subject: str) -> str:
 
 
 def _category(subject: str, said: Said) -> str | None:
-    own = (known.rule.action.category for known in said.context.rules if isinstance(known.rule.action, CountsAs))
     head = re.split(r" (?:for|at|in|on) (?:the|our|my) (?:house|apartment|flat|place|home|trip|tour)$", subject)[0]
-    return category_named(head) or next((name for name in own if key_words(name) == key_words(subject)), None)
+    return rule_category(head, said.context.rules)
 
 
 def _actions(draft: Draft) -> Iterator[Action]:
@@ -175,7 +174,7 @@ def _shares(draft: Draft) -> tuple[Share, ...]:
     given = names_of(mark for mark in draft.people(*PART_ROLES) if mark.value.kind != "we")
     names = named.names if named else given if len(given) > 1 else everyone(draft)
     if not named and len(distinct((*names, ME))) < max(2, head_count(draft) or 0):
-        category = category_named(_trimmed(draft.description))
+        category = category_named(_trimmed(draft.description)) or category_of(_trimmed(draft.description))
         older = [k.rule for k in draft.said.context.rules if k.rule.category == category and (category or key_words(k.rule.subject) == key_words(draft.description))]
         earlier = [rule.action.shares for rule in older if isinstance(rule.action, SplitLike)]
         earlier += [e.command.shares for e in just_posted(draft.said.context) if isinstance(e.command, Expense) and not draft.description]

@@ -14,10 +14,14 @@ def description_of(said: Said, marks: Sequence[Mark] | None = None) -> str:
     """The likeliest name for the thing that was bought, in the user's words."""
     marks = said.marks if marks is None else marks
     runs = list(thing_runs(marks))
+    # A verb such as "filled up" says what was bought.
+    by_verb = next((category_of(m.word) for m in marks if m.role in ("paid", "buyer") and " " in m.word), None)
     if not runs:
-        return next((mark.text for mark in marks if mark.kind == "word" and " " in mark.word and is_thing(mark.word)), "")
+        return by_verb or ""
     best = max(runs, key=lambda run: _merit(marks, *run))
     text = _text(marks, *best)
+    if by_verb and category_of(text) in (None, "car"):
+        return by_verb
     # Where it was bought, or whom it was for, can decide what it is.
     for start, end in runs:
         link = _link_before(marks, start)

@@ -15,7 +15,7 @@ _LETTERS = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*"
 _TOKEN = re.compile(
     rf"""(?P<word>(?:w/o|w/|b/w|b/c|a/c|[ap]\.m\.|7-(?:eleven|11)\b|7/11\b|(?:us|ca|au|nz|hk|mx|nt|[acrs])\$)
                   |x(?=[0-9]) | {_LETTERS}(?:['&-]{_LETTERS})*(?:-?[0-9]+(?![.,:/]?[0-9])[a-z]*)?)
-      | (?P<digits>(?:(?<![\w.])\.)?[0-9]+(?:[.,:/-][0-9]+)*(?:{_LETTERS})?)
+      | (?P<digits>(?:(?<![\w.])\.)?[0-9]+(?:[.,:/-][0-9]+)*(?:x(?=[0-9.,]+\b)|{_LETTERS}\w*)?)
       | (?P<sign>->|=>|[$€£¥₹₩₪₫₱฿₺₦₽¢%+&@=×*#→/~]|(?<!\S)-(?=[$€£]?[0-9]))
       | (?P<stop>\.{{2,}}|[.,;:!?()\n…—–|]|-+)""",
     re.VERBOSE | re.IGNORECASE,
@@ -38,6 +38,9 @@ def tokens(text: str) -> list[Mark]:
         for word, start, end in _pieces(said, found.start()):
             kind: Kind = "digits" if word.lstrip(".")[:1].isdigit() and not word.startswith("7-e") else "word"
             marks.append(Mark(kind, word, text[start:end], start, end, proper=proper and start == found.start()))
+    for index, mark in enumerate(marks):
+        if mark.text == "+" and at(marks, index + 1).word.isalpha() and at(marks, index - 1).word.isalpha():
+            mark.word = "and"
     return _without_stumbles(marks)
 
 

@@ -50,6 +50,8 @@ def _ends(finding: Finding, said: Said) -> tuple[tuple[str, ...], tuple[str, ...
             if mark.value.kind == "unknown":
                 raise unknown_person(mark)
         ends.append(_all_debtors(said) if any(m.value.kind == "we" for m in marks) and slot == "from" and finding.role == "payment" and marks[0].word != "we" else names_of(marks))
+        if slot == "to" and [mark.word for mark in marks] == ["us"] and not said.context.current_group:
+            ends[-1] = (ME,)  # As in "he gave us a fiver".
         if marks and not ends[-1]:
             raise unknown_person(marks[0])
     sources, targets = ends

@@ -22,6 +22,7 @@ class Who:
     group: str | None = None
     count: int | None = None  # "The three of us".
     outsider: bool = False  # Dad, the kids, the dog.
+    introduced_as: str = ""  # The "brother" of "my brother Tom", if that is news.
     others: tuple[str, ...] = ()  # Who else a pronoun could mean, likeliest first.
 
     @property
