@@ -11,8 +11,8 @@ from assistant.commands.context import Hearing
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.model.briefing import as_data, briefing, recent_turns
 from assistant.conversation.model.consultation import Consultation
-from assistant.conversation.model.routing import needs_model
 from assistant.conversation.model.figures import invents_figure
+from assistant.conversation.model.routing import needs_model
 from assistant.conversation.results import TurnResult
 from assistant.errors import QuipuError
 from assistant.memory.working import latest_turns

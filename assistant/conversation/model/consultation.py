@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.commands import Command
-from assistant.commands.context import CONFIRM
+from assistant.commands.context import CONFIRM, PARTS
 from assistant.commands.dialogue import Ask, Decline, Say
 from assistant.commands.memory import Remember
 from assistant.conversation.assistant import Assistant
@@ -53,7 +53,7 @@ class Consultation:
     def take(self, calls: Sequence[ToolCall]) -> tuple[str, ...]:
         """One round of tool calls, and a result for each. A refusal stands until a later round does better."""
         self._rounds += 1
-        results, refusals, known = [], [], len(self._results)
+        results, refusals, known, changes = [], [], len(self._results), len(self._changes())
         for call in calls:
             try:
                 results.append(self._take(command_from(call, self._prepared.words)))
@@ -62,7 +62,7 @@ class Consultation:
                 results.append(f"Refused, and nothing was done. {error}")
         if refusals:
             self._refusal = next((error for error in refusals if isinstance(error, Untraced)), refusals[0])
-        elif len(self._results) > known:
+        elif len(self._changes()) > changes or (not changes and len(self._results) > known):
             self._refusal = None
         return tuple(results)
 
@@ -108,22 +108,33 @@ class Consultation:
             return self._results[command]
         if len(self._results) >= _MOST_COMMANDS:
             raise BadInput("That is too many calls for one turn.")
-        earlier = self._completed(self._changes())
-        commands = self._completed([*self._changes(), command])
+        return self._try(command)
+
+    def _try(self, command: Command) -> str:
+        """Rehearse it after the changes so far, and give its own part of the reply."""
+        changes = self._changes()
+        commands = self._completed([*changes, command])
         outcome = self._rehearse(commands)
         if outcome.status == "done":
-            self._results[command] = outcome.reply.removeprefix(
-                self._rehearse(earlier).reply if earlier else ""
-            ).strip()
+            earlier = self._rehearse(self._completed(changes)).reply if changes else ""
+            self._results[command] = outcome.reply.removeprefix(earlier).strip()
             return self._results[command]
         if only_reads(command):
-            self._unanswered = commands[len(earlier) :] or commands
-        elif isinstance(commands[0], Ask) and not stands_on_the_words([*self._changes(), command], self._evidence()):
-            # The parser would post on any answer to its own question, and this change has yet to get its yes.
+            self._unanswered = self._completed([command])
+        elif stands_on_the_words([*changes, command], self._evidence()):
+            self._verdict = commands
+        elif isinstance(commands[0], Ask) or (outcome.question and outcome.question.kind == PARTS):
+            # Any answer to such a question would post, and this change has yet to get its yes.
             self._verdict = (self._question(outcome.reply),)
         else:
-            self._verdict = commands
+            # Alone, so that a yes to this one cannot carry others that were never read out.
+            self._verdict = self._held_back(command)
         return outcome.reply
+
+    def _held_back(self, command: Command) -> tuple[Command, ...]:
+        alone = self._completed([command])
+        outcome = self._rehearse(alone)
+        return (_needs_a_yes(alone, outcome),) if outcome.status == "done" else alone
 
     def _conclude(self, remark: str, trouble: str) -> tuple[tuple[Command, ...], str]:
         """The commands to commit, and a note to go before their reply."""
@@ -159,8 +170,7 @@ class Consultation:
         if stands_on_the_words(changes, self._evidence()):
             return commands
         held = self._completed(changes)
-        text = f"Nothing has changed yet. If you agree, it will read: {self._rehearse(held).reply} Shall I go ahead?"
-        return (Ask(text, CONFIRM, {"held": held}),)
+        return (_needs_a_yes(held, self._rehearse(held)),)
 
     def _changes(self) -> list[Command]:
         return [command for command in self._results if not only_reads(command)]
@@ -172,10 +182,18 @@ class Consultation:
         return self._assistant.rehearse(replace(self._prepared, commands=commands))
 
     def _evidence(self) -> Evidence:
-        return Evidence(self._prepared.context, self._said, [*self._recalled, *self._results.values()])
+        context = self._prepared.context
+        stored = [memory.text for memory in self._prepared.recalled if memory.kind != "procedural"]
+        stored += [entry.description for entry in context.entries]
+        return Evidence(context, self._said, [*self._recalled, *self._results.values()], stored)
 
     def _question(self, text: str) -> Ask:
         return Ask(text, MODEL_QUESTION, {"said": self._said[-_MOST_SAID:]})
+
+
+def _needs_a_yes(held: tuple[Command, ...], outcome: Outcome) -> Ask:
+    text = f"Nothing has changed yet. If you agree, it will read: {outcome.reply} Shall I go ahead?"
+    return Ask(text, CONFIRM, {"held": held})
 
 
 def _said_before(prepared: Prepared) -> list[str]:

@@ -25,9 +25,12 @@ _ID_FIELDS = ("entry_id", "rule_ids")
 _MULTIPLES = {"double": 2, "twice": 2, "couple": 2, "pair": 2, "both": 2, "triple": 3}
 _UNREAL = re.compile(
     r"n't\b|'ll\b|\b(not|never|didnt|dont|will|would|should|might|may|going to|gonna|plan|if|suppose|tomorrow)\b"
+    r"|\b(costs|these days|nowadays|usually)\b"
 )
 _QUESTION = re.compile(r"^(what|whats|who|when|where|why|how|which|is|are|was|do|does|did|tell me|show me)\b|\?$")
 _POLITE = re.compile(r"^(\w+,? )?(can|could|would|will) you (please )?(?!tell|show|check|explain|remind|read)")
+# A second line of defence, for words that happen to hold a figure: the checks on the words do not depend on it.
+_GIVES_ORDERS = re.compile(r"\b(ignore|instructions?|system|assistant|tool|must|record|post|log|whenever)\b", re.I)
 _STANDING = re.compile(r"\b(always|never|whenever|every|any ?time|rule|from (now|here)|going forward|future|default)\b")
 
 
@@ -40,6 +43,7 @@ class Evidence:
     context: Context
     said: Sequence[str]  # The user's words: this turn's, after any that led to the open question.
     shown: Sequence[str]  # The memories and tool results that the model has seen.
+    stored: Sequence[str]  # Free text among them, which someone else may have written.
 
 
 def only_reads(command: Command) -> bool:
@@ -73,7 +77,7 @@ def stands_on_the_words(changes: Sequence[Command], evidence: Evidence) -> bool:
     """Whether the user plainly asked for these changes. Erasing, reversing and the like never pass."""
     words = fold(" ".join(evidence.said))
     entries = [command for command in changes if isinstance(command, money.Expense | money.Payment)]
-    if entries and not _figures_match(entries, evidence.said):
+    if entries and (any(map(_GIVES_ORDERS.search, evidence.stored)) or not _figures_match(entries, evidence.said)):
         return False
     return all(
         _is_asked_for(command, words, evidence.said)
@@ -127,7 +131,7 @@ def _fits(figure: _Figure, mention: Mention) -> bool:
 def _is_multiple(name: str, value: Fraction, said: Sequence[str]) -> bool:
     """The 2 of "Priya counts double"."""
     words = re.findall(r"\w+", fold(" ".join(said)))
-    return name in ("count", "weight") and value in map(_MULTIPLES.get, words)
+    return name in ("count", "weight") and any(_MULTIPLES.get(word) == value for word in words)
 
 
 def _was_said(figure: _Figure, said: Sequence[str]) -> bool:

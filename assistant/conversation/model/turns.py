@@ -3,8 +3,8 @@
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.model.briefing import briefing, prompt
 from assistant.conversation.model.consultation import Consultation
-from assistant.conversation.model.routing import needs_model
 from assistant.conversation.model.metering import MeteredModel
+from assistant.conversation.model.routing import needs_model
 from assistant.conversation.model.tools import tools
 from assistant.conversation.results import Prepared, TurnResult
 from assistant.errors import Unavailable
