@@ -127,7 +127,7 @@ def _fill(pages: Callable[[], Iterator[Page]], tx: Connection) -> Copied:
     for page in pages():
         table = known.get(page["table"])
         if not table or not all(isinstance(name, str) and name in table.columns for name in page["columns"]):
-            raise BadInput(f"The table {page['table'][:60]!r} has no like in this database. Nothing was changed.")
+            raise BadInput(f"The table {page['table'][:60]!r} is not in this version of Quipu. Nothing was changed.")
         _insert(tx, table, page["columns"], page["rows"])
     rebuild_search(tx)
     return _census(tx)

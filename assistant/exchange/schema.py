@@ -16,8 +16,8 @@ _KINDS: dict[str, Kind] = {
     "bytea": "bytes",
     "vector": "vector",
 }
-# Each database keeps its own record of migrations, and `rebuild_search` makes the index afresh.
-_NOT_COPIED = {"migrations", "migration_lease", "memory_terms"}
+# Each database keeps its own record of migrations, and `rebuild_search` makes the indexes afresh.
+_NOT_COPIED = {"migrations", "migration_lease", "memory_terms", "memory_signs"}
 # On SQLite a trigger, and not a foreign key, holds a memory to its vector.
 _ALSO_NEEDS = {"memories": {"memory_vectors"}}
 # A reversal refers to an earlier row of its own table.
@@ -58,18 +58,14 @@ def tables(tx: Connection) -> list[Table]:
 
 
 def _sqlite_tables(tx: Connection) -> Iterator[Table]:
-    listed = tx.rows("SELECT name, type FROM pragma_table_list WHERE schema = 'main'")
-    # A virtual table is an index, and keeps its workings in tables named after it.
-    internal = ("sqlite_", *(f"{name}_" for name, kind in listed if kind == "virtual"))
-    for name, kind in listed:
-        if kind == "table" and not name.startswith(internal):
-            columns = tx.rows("SELECT name, type, pk FROM pragma_table_info(?)", name)
-            yield Table(
-                name,
-                {column: _KINDS.get(declared.lower(), "plain") for column, declared, _ in columns},
-                tuple(column for column, _, place in sorted(columns, key=lambda row: row[2]) if place),
-                frozenset(tx.column('SELECT "table" FROM pragma_foreign_key_list(?)', name)),
-            )
+    for name in tx.column("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"):
+        columns = tx.rows("SELECT name, type, pk FROM pragma_table_info(?)", name)
+        yield Table(
+            name,
+            {column: _KINDS.get(declared.lower(), "plain") for column, declared, _ in columns},
+            tuple(column for column, _, place in sorted(columns, key=lambda row: row[2]) if place),
+            frozenset(tx.column('SELECT "table" FROM pragma_foreign_key_list(?)', name)),
+        )
 
 
 def _server_tables(tx: Connection) -> Iterator[Table]:
