@@ -15,7 +15,7 @@ from assistant.language.rules import describe_shares, you
 from assistant.ledger.money import show_decimal
 from assistant.text import listed
 
-_ON_THE_BILL = ("payer", "buyer", "with", "among", "for", "present", "part", "weight", "item", "joins")
+_ON_THE_BILL = ("payer", "buyer", "with", "among", "for", "present", "part", "weight", "item", "joins", "later")
 
 
 def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]) -> None:
@@ -24,9 +24,25 @@ def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]
         return
     answered = said.settled.get("answer_at", 0) if said.settled.get("clarified") else 0
     hedges = {mark for finding in said.book("cues").find("hedge") for mark in finding.marks}
+    hedges |= _misheard(said, commands)
     for clause in clauses(said.marks):
         if clause[0].start >= answered and (hedges.intersection(clause) or _is_loose(clause, {ME, *placed})):
             raise unclear(said, commands, clause)
+
+
+def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
+    """Words that the recogniser doubted, where they may have been a name or part of a number."""
+    if not (hearing := said.context.hearing):
+        return set()
+    unshared = any(isinstance(c, Expense) and len({p.person for p in (*c.payers, *c.shares)}) == 1 for c in commands)
+    marks = said.marks
+    return {
+        mark
+        for index, mark in enumerate(marks)
+        if mark.kind == "word" and not mark.role and mark.word not in wordlist("grammar") and not is_thing(mark.word)
+        and (mark.word in hearing.unsure_words or (unshared and is_strange(mark.word)))
+        and (unshared or "number" in (at(marks, index - 1).kind, at(marks, index + 1).kind))
+    }  # fmt: skip
 
 
 def unclear(said: Said, commands: Sequence[Command], marks: Sequence[Mark]) -> Doubt:
@@ -55,6 +71,8 @@ def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
             return True
         if mark.kind != "word":
             continue
+        if after.word == "'s" and before.word in ("is", "was", "were", "are"):
+            return True
         if mark.word in wordlist("changes_a_weight") and not is_thing(after.word) and any(m.kind in PEOPLE and m.word != "i" for m in clause):
             return True
         if mark.word in wordlist("changes_a_split") or (mark.word in wordlist("changes_an_amount") and before.kind in FIGURES):

@@ -16,6 +16,7 @@ from assistant.language.categories import category_of, key_words
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, find_roles
 from assistant.language.lexicon import is_finite_verb, stem, wordlist
 from assistant.language.marks import FIGURES, PEOPLE
+from assistant.language.names import is_strange
 from assistant.language.numbers import figures_in
 from assistant.language.questions import question_start
 from assistant.language.reading import Said
@@ -71,7 +72,7 @@ def _is_something_else(said: Said, earlier: str) -> bool:
         return True
     if said.says("answers", "new_topic") or any(said.says("household", role) for role in ("joins", "leaves", "start_group")):
         return True
-    another = thing and not key_words(thing) & key_words(earlier) and (category_of(thing) or any(f.role in ("payer", "paid") for f in findings))
+    another = thing and not key_words(thing) & key_words(earlier) and (category_of(thing) or is_strange(fold(thing)) or any(f.role in ("payer", "paid") for f in findings))
     in_parts = {mark for f in findings if f.role in ("part", "item", "extra") for mark in f.marks}
     if another and not in_parts.issuperset(said.of_kind("number")):
         return True
@@ -185,8 +186,9 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
         fits = bool(answer.of_kind("number"))
     elif kind == "sharers":
         if state.get("yes") and _verdict(said) is not None and not people:
-            text = f"split with {state['yes']}" if _verdict(said) else "just me"
-            return _joined(state, text, news)
+            if not _verdict(said) and state["yes"] == "everyone":
+                return (Ask("Who shares it, then?", kind, {**state, "yes": None}),)
+            return _joined(state, f"split with {state['yes']}" if _verdict(said) else "just me", news)
         roles = {finding.role for finding in find_roles(answer.afresh())}
         fits = just_people or bool(roles & {*SHARER_ROLES, *PART_ROLES, "even", "split", "ways", "ratio", "without", "owner"})
         if answer.says("answers", "nobody"):

@@ -32,6 +32,28 @@ def sentences(marks: Sequence[Mark]) -> Iterator[list[Mark]]:
             sentence = []
 
 
+def _is_lone_subject(marks: Sequence[Mark], index: int) -> bool:
+    """Whether somebody other than the speaker is, by themselves, the subject of a clause that tells what they did."""
+    mark, before = marks[index], at(marks, index - 1)
+    if mark.kind != "person" or mark.value.kind in ("me", "we") or not _is_subject(marks, index):
+        return False
+    alone = before.clause != mark.clause or before.word in wordlist("openers") | wordlist("conjunctions") and at(marks, index - 2).kind != "person"
+    alone = alone or at(marks, index - 2).clause != mark.clause or before.kind == "date"
+    return alone and at(marks, index + 1).word not in wordlist("auxiliaries") - {"did"} and not at(marks, index + 1).word.endswith("s")
+
+
+def subject_before(marks: Sequence[Mark], index: int) -> Mark | None:
+    """The latest subject in the sentence, unless that is the speaker."""
+    for place in range(index - 1, max(-1, index - _LONGEST_LIST), -1):
+        mark = marks[place]
+        if mark.word in SENTENCE_ENDS or (mark.kind == "person" and mark.value.kind in ("me", "we") and _is_subject(marks, place)):
+            break
+        if _is_lone_subject(marks, place):
+            carries_on = "and" in (marks[index - 1].word, marks[index - 2].word) or marks[place + 1].word in ("went", "did")
+            return mark if carries_on and mark.value.names else None
+    return None
+
+
 def _joins_people(marks: Sequence[Mark], index: int) -> bool:
     after = at(marks, index + 1 + (at(marks, index + 1).word == "and"))
     return marks[index].word == "," and at(marks, index - 1).kind == "person" and after.kind in PEOPLE

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from assistant.language.categories import is_thing
+from assistant.language.clauses import subject_before
 from assistant.language.doubts import Doubt
-from assistant.language.lexicon import wordlist
+from assistant.language.lexicon import is_verb, wordlist
 from assistant.language.marks import PEOPLE, Mark, at
 from assistant.language.patterns import Finding
+from assistant.language.prices import counted_thing
 from assistant.language.reading import Said
 from assistant.language.who import distinct
 from assistant.text import listed
@@ -70,7 +73,32 @@ def find_roles(said: Said) -> list[Finding]:
     findings += _listed_parts(said, findings)
     findings += book.claim(*book.roles[len(before) + 1 :])
     findings.sort(key=lambda finding: finding.marks[0].start if finding.marks else 0)
-    return _after_repairs([finding for finding in findings if finding.marks], said.marks)
+    for finding in [finding for finding in findings if _hands_over_things(finding, said.marks)]:
+        finding.release()
+        findings.remove(finding)
+    return _after_repairs([_with_subject(finding, said.marks) for finding in findings if finding.marks], said.marks)
+
+
+def _hands_over_things(finding: Finding, marks: Sequence[Mark]) -> bool:
+    """ "Sam gave me 2 tickets" moves no money."""
+    amount = finding.one("amount") if finding.role in ("payment", "loan", "owes") else None
+    if amount is None or not amount.value.is_count:
+        return False
+    index = marks.index(amount)
+    return counted_thing(marks, index) and (amount.value.value <= 12 or not is_thing(marks[index + 1].word))
+
+
+def _with_subject(finding: Finding, marks: Sequence[Mark]) -> Finding:
+    """In "Sam went to the shop and spent 40" it is Sam who spent it, though the phrase names nobody."""
+    slot = {"paid": "people", "payment": "from", "loan": "from"}.get(finding.role)
+    if slot is None or finding.one(slot) or not any(is_verb(mark.word) for mark in finding.marks):
+        return finding
+    subject = subject_before(marks, marks.index(finding.marks[0]))
+    if subject is None or any(mark.value.names == subject.value.names for mark in people_in(finding, "to")):
+        return finding
+    role = "payer" if finding.role == "paid" else finding.role
+    subject.role = subject.role or role
+    return Finding(role, finding.marks, {**finding.slots, slot: [subject]})
 
 
 def _after_repairs(findings: list[Finding], marks: Sequence[Mark]) -> list[Finding]:

@@ -54,7 +54,7 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
         draft = _draft(stretch, findings, price)
         if len(anchors) > 1:
             _share_across(draft, findings, stretches, index)
-            if not (draft.description or draft.first("for", "owner")) or not any(s.marks and description_of(s) for s in stretches[: index + 1]):
+            if not _stands_alone(draft):
                 raise Doubt("I heard more than one amount. How much was it in all?", "amount", total=True)
         carries_on = previous if not draft.first(*_PAYING) or stretch.says("cues", "likewise") else None
         expense = expense_of(draft, carries_on)
@@ -248,6 +248,18 @@ def _draft(stretch: Said, findings: Sequence[Finding], price: Mark | None) -> Dr
     return Draft(stretch, [f for f in findings if f.marks[-1] in inside], price, description_of(stretch))
 
 
+def _stands_alone(draft: Draft) -> bool:
+    """Whether one of several amounts is surely an expense of its own, and not a part, a time or a street number."""
+    marks = draft.said.marks
+    known = category_of(draft.description, draft.said.context.rules) is not None
+    after = at(marks, marks.index(draft.price) + 1) if draft.price in marks else at(marks, -1)
+    if after.word in ("for", "on"):
+        return bool(draft.description or draft.first("for", "owner"))
+    own_clause = [mark for mark in marks if draft.price and mark.clause == draft.price.clause]
+    told = any(mark.role in _PAYING for mark in own_clause) or (draft.price and draft.price.value.is_money)
+    return bool(draft.description and (told or (known and description_of(draft.said, own_clause))))
+
+
 def _share_across(draft: Draft, findings: Sequence[Finding], stretches: Sequence[Said], index: int) -> None:
     """What is said once after a list of amounts goes for all of them: "…, both split with Sam"."""
     last = stretches[-1]
@@ -288,9 +300,10 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
     known = category_of(description, said.context.rules) is not None
     figures = prices or [m for f in findings if f.role in ("each", "part", "payer") for m in f.marks if m.kind == "number"]
     if roles & set(TRANSFER_ROLES):
-        return True
+        lends_a_thing = roles & set(TRANSFER_ROLES) == {"loan"} and not said.of_kind("number") and description and not said.has("for", "money", "cash")
+        return not lends_a_thing
     splits = bool(roles & {"among", "even", "ways", "ratio", "split", "personal", "treat", "same"}) or any("splits" in f.slots for f in findings)
-    splits = splits and bool(known or said.others or roles & {"personal", "treat", "same"} or said.has("we", "us"))
+    splits = splits and "request" not in roles and bool(known or said.others or roles & {"personal", "treat", "same"} or said.has("we", "us"))
     if not figures:
         spends = any(f.role in ("payer", "paid") and any(m.word in wordlist("spending") for m in f.marks) for f in findings)
         together = splits or "record" in roles or bool(roles & {"with", "for"}) or any(m.word == "our" for m in said.marks)
@@ -299,6 +312,8 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
         note = "with" in roles and not said.of_kind("number", "time") and not any(is_finite_verb(m.word) for m in said.free("word"))
         return spends or (known and ((together and bool(roles & set(_PAYING))) or splits or note or "record" in roles))
     money = any(mark.value.is_money or not mark.value.is_count for mark in figures)
+    if "request" in roles and not any(m.word in wordlist("spending") for m in said.marks):
+        return False
     if roles & {"payer", "stranger_paid"} or any(f.role == "paid" and f.marks[-1].word in wordlist("spending") for f in findings):
         return known or money or bool(roles & set(_SPLITTING)) or any(m.word in wordlist("spending") for m in said.marks)
     if roles & {"plan", "denial", "request", "income"} or said.settled.get("told_to_remember"):
@@ -310,6 +325,8 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
     parts = sum(finding.role == "part" for finding in findings)
     if parts == 1 and not prices:
         return False
+    if said.others and said.has("our", "us") and known and not said.says("cues", "not_a_price"):
+        return True
     if splits or "record" in roles or (parts and known) or (_followed(said, findings) and description):
         return True
     return _is_note(said, figures[0], known, money, "with" in roles or "for" in roles, description)
@@ -322,6 +339,8 @@ def _is_note(said: Said, price: Mark, known: bool, money: bool, company: bool, d
     verbs += [verb.word for before, verb, after in zip(clause[-1:] + clause, clause, clause[1:], strict=False) if _acts(before, verb, after)]
     if set(verbs) - wordlist("costing") or (said.says("cues", "not_a_price") and not (known and (company or money))):
         return False
+    if not (money or company) and any(is_finite_verb(m.word) and m.word not in wordlist("costing") for m in said.free("word") if not is_thing(m.word) and m.clause < price.clause):
+        return False  # "Her flat is on the third floor, buzzer 12."
     if (known and (money or company or len(clause) < 9)) or (money and (company or bool(description))) or (company and not verbs):
         return True
     terse = not verbs and description and len(said.marks) <= 4

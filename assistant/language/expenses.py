@@ -10,14 +10,15 @@ from assistant.commands.context import Context
 from assistant.commands.household import AddPerson
 from assistant.commands.money import ME, Expense, Extra, Paid, Rate, Share
 from assistant.commands.rules import PaidBy, SplitLike
-from assistant.language.categories import category_of, key_words
+from assistant.language.categories import belongs, category_of, is_thing, key_words
 from assistant.language.defaults import categorised, rule_for, shaped, split_rule, with_exceptions
 from assistant.language.doubts import Doubt, option
 from assistant.language.drafts import Draft, names_of, people_in
 from assistant.language.lexicon import singular, wordlist
-from assistant.language.marks import PEOPLE, Mark, at
+from assistant.language.marks import PEOPLE, SENTENCE_ENDS, Mark, at
 from assistant.language.names import is_strange
 from assistant.language.parts import divide, is_uneven, without
+from assistant.language.patterns import Finding
 from assistant.language.prices import code_for, counted_thing, currency_of, day_of, value_of
 from assistant.language.reading import Said
 from assistant.language.sharers import Sharers, head_count, implied_sharers, named_sharers, who_shares
@@ -109,7 +110,7 @@ def rate_of(draft: Draft, currency: str | None) -> Rate | None:
 
 def said_payers(draft: Draft) -> tuple[Paid, ...]:
     """Those whom the words say paid. "Got" and "bought" count only if nobody "paid"."""
-    if draft.first("stranger_paid") and not draft.first("payer"):
+    if not draft.first("payer") and (draft.first("stranger_paid") or any(_lost_subject(f, draft) for f in draft.all("paid"))):
         raise Doubt("Who paid?", "payer")
     findings = draft.all("payer") or draft.all("buyer")
     payers: dict[str, Paid] = {}
@@ -136,6 +137,24 @@ def said_payers(draft: Draft) -> tuple[Paid, ...]:
     return tuple(payers.values()) or ((Paid(ME),) if draft.first("paid") else ())
 
 
+def _others_at_large(draft: Draft, marks: Sequence[Mark]) -> bool:
+    """Whether somebody is spoken of in words that were not understood, and so may be the one who paid."""
+    alone = {mark for finding in draft.all("present") if len(people_in(finding)) == 1 for mark in finding.marks}
+    others = (mark for mark in marks if mark.kind in PEOPLE and mark.value.kind not in ("me", "we") and not mark.value.outsider)
+    return any(mark.role is None or mark in alone for mark in others)
+
+
+def _lost_subject(finding: Finding, draft: Draft) -> bool:
+    """A bare "paid" is the speaker's, but not in "Sam, bless him, paid" or "Sam's wife paid"."""
+    marks = draft.said.marks
+    if finding.marks[0] not in marks or finding.marks[0].repaired:
+        return False
+    index = marks.index(finding.marks[0])
+    start = max((i for i in range(index) if marks[i].word in (*SENTENCE_ENDS, "i")), default=0)
+    someone = any(at(marks, index - 1).word in wordlist(kind, "names") for kind in ("relations", "outsiders", "traders"))
+    return (someone and not is_thing(at(marks, index - 1).word)) or _others_at_large(draft, marks[start:index])
+
+
 def _paid_amount(mark: Mark | None, draft: Draft) -> Decimal | None:
     if mark is None or mark is draft.price:
         return None
@@ -153,6 +172,8 @@ def _with_payers(expense: Expense, draft: Draft, model: Expense | None) -> Expen
     known = rule_for(PaidBy, expense, draft.said.context, draft.said.settled)
     if known and isinstance(known.rule.action, PaidBy):
         return shaped(replace(expense, payers=(Paid(known.rule.action.person),)), known.id)
+    if _others_at_large(draft, draft.said.marks):
+        raise Doubt("Who paid?", "payer")
     return replace(expense, payers=(Paid(model.payers[0].person if model and len(model.payers) == 1 else ME),))
 
 
@@ -164,12 +185,15 @@ def _with_shares(expense: Expense, draft: Draft, model: Expense | None) -> Expen
     draft.accounted.update(absent)
     count = head_count(draft)
     draft.accounted.update(names)
-    if names == payers != [ME] and len(names) == 1 and not (draft.first("treat") or said.has("own")):
+    unshared = names == payers and len(names) == 1 and not (draft.first("treat", "personal", "without") or said.has("own"))
+    if unshared and (payers != [ME] or draft.first("among")) and "answer_at" not in said.settled:
         raise who_shares(payers)
     if not names or (count and count not in (len(names), len(sharers.names)) and not draft.first("weight", "treat", "personal")):
         raise who_shares(payers, f"That is {count} people, and I have {len(names)}. " if count and len(names) > 1 else "")
     if absent and len(names) == 1 and len(sharers.names) == 1 and not draft.first("personal", "among", "for", "owner"):
         raise who_shares(payers)
+    if draft.first("rest") and not is_uneven(draft):
+        raise Doubt("The rest after what? Tell me each person's part.", "split")
     shares, items = divide(draft, names, payers, expense.amount, without(base, absent))
     if expense.amount is None and not draft.first("each") and not any(payer.amount for payer in expense.payers):
         # With no total, what the payer had is their own affair.
@@ -211,7 +235,10 @@ def _sharers(
         return implied, (), None
     if len(payers) > 1 and ME in payers:
         return Sharers(tuple(payers)), (), None
-    if tuple(payers) != (ME,) or draft.first("same", "joins"):
+    group = context.current_group
+    if group and (tuple(payers) != (ME,) or belongs(expense.category, "travel")):
+        raise Doubt(f"Is that for everyone in {group.name}? If not, who shares it?", "sharers", yes="everyone")
+    if tuple(payers) != (ME,) or draft.first("same", "joins") or draft.said.has("between", "among"):
         raise who_shares(payers)
     _check_for_stranger(draft, context)
     return Sharers((ME,)), (), None

@@ -65,10 +65,10 @@ def _members(finding: Finding, said: Said) -> Iterator[Command]:
     marks = people_in(finding)
     head = fold(label).split()[-1]
     with_me = any(mark.value.kind == "me" for mark in marks)
-    if not people or any(mark.value.kind not in ("me", "named", "label") for mark in marks):
+    if not people or head in wordlist("grammar") or any(mark.value.kind not in ("me", "named", "label", "pronoun") for mark in marks):
         return
     personal = "one" in finding.slots and (in_the_books(people[0], said.context) or not is_thing(head)) and " " not in people[0]
-    if not (_is_label_word(head) or personal or "named" in finding.slots or (len(marks) > 1 and (with_me or head.endswith("s")) and head not in wordlist("chatter"))):
+    if not (_is_label_word(head) or personal or "named" in finding.slots or (len(marks) > 1 and (with_me or head.endswith("s") or finding.slots["label"][0].word in ("my", "our")) and head not in wordlist("chatter"))):
         return
     if head in _GROUP_WORDS and head not in ("group", "household") or group_named(label, said.context.groups):
         yield SetGroup(_group_name(label, said), people)
@@ -124,7 +124,10 @@ def _start_group(finding: Finding, said: Said) -> Iterator[Command]:
     is_trip = bool(words) and (fold(words).split()[-1] in _GROUP_WORDS or "called" in finding.slots)
     if (known or is_trip) and not (fold(words) in _GROUP_WORDS and not known) and not any(m.value.is_money for m in said.of_kind("number") if m.clause == finding.marks[0].clause):
         labelled = labels_for(words, said.context.labels)
-        yield SetGroup(_group_name(words, said), labelled[0].people if labelled and not known else (), switch=True)
+        people = distinct((*_named(finding), *(labelled[0].people if labelled and not known else ())))
+        going = said.has("i", "me", "we", "us") or not finding.one("people")
+        if going or known:
+            yield SetGroup(_group_name(words, said), people, switch=going)
 
 
 def _leave_group(finding: Finding, said: Said) -> Iterator[Command]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
-from assistant.language.lexicon import is_plural, wordlist, table
+from assistant.language.lexicon import is_noun, is_plural, wordlist, table
 from assistant.language.marks import Kind, Mark, at, merged
 from assistant.language.tokens import tokens
 from assistant.ledger.money import DECIMALS
@@ -76,7 +76,10 @@ def _ordinal(marks: Sequence[Mark], index: int) -> _Reading | None:
 
 def _fraction(marks: Sequence[Mark], index: int) -> _Reading | None:
     word, after = marks[index].word, at(marks, index + 1).word
-    if word == "half" and after not in wordlist("not_after_half") and at(marks, index + 2).word not in _SCALES:
+    if at(marks, index - 1).word in ("first", "second") or at(marks, index + 2).word == "'s":
+        return None
+    of_a_thing = after == "a" and at(marks, index + 2).word not in ("share", "person")
+    if word == "half" and after not in wordlist("not_after_half") and not of_a_thing:
         return index + 1, "fraction", Fraction(50)
     above = 1 if word == "a" else _SMALL.get(word, 0)
     below = _WORDS["parts"].get(after.removesuffix("s"), 0)
@@ -156,7 +159,7 @@ def _with_second_half(marks: Sequence[Mark], start: int, end: int, figure: Figur
     priced_things = after in ("dollar", "euro", "pound") and is_plural(at(marks, cents[0] + 1).word)
     if (cents[1] < 10 and marks[end].word not in ("oh", "o") and marks[end].word[0] != "0") or priced_things:
         return end, figure
-    if figure.value < 10 and (more := _cents(marks, cents[0])) and more[1] >= 10 and cents[1] + more[1] != 100:
+    if figure.value < 10 and at(marks, start - 1).word != "at" and (more := _cents(marks, cents[0])) and more[1] >= 10 and cents[1] + more[1] != 100:
         return more[0], Figure(figure.value * 100 + cents[1] + more[1] / 100)
     if after in _SCALES:
         return cents[0] + 1, Figure((figure.value * 100 + cents[1]) * _SCALES[after])
@@ -266,7 +269,9 @@ def _is_pronoun(marks: Sequence[Mark], index: int, end: int) -> bool:
 
 def _currency(marks: Sequence[Mark], index: int) -> _Reading | None:
     found = _currency_at(marks, index)
-    weak = marks[index].word in wordlist("weak", "currencies") or at(marks, index + 1).word == "of"
+    announced = at(marks, index - 1).word in ("in", "use", "using") or at(marks, index - 2).word == "currency"
+    announced = announced and not is_noun(at(marks, index + 1).word)
+    weak = (marks[index].word in wordlist("weak", "currencies") and not announced) or at(marks, index + 1).word == "of"
     return (found[0], "currency", found[1]) if found and not weak else None
 
 

@@ -15,7 +15,7 @@ from assistant.commands import Command
 from assistant.commands.context import Context
 from assistant.commands.dialogue import Ask, Decline
 from assistant.commands.memory import Recall, Remember
-from assistant.commands.money import Edit, Expense, Payment, Refund, Undo
+from assistant.commands.money import Edit, Expense, Payment, Refund, SettleUp, Undo
 from assistant.language.answers import Reread, read_answer
 from assistant.language.clauses import clauses, sentences
 from assistant.language.completing import completed
@@ -43,7 +43,7 @@ _MOST_PARTS = 4  # Of different kinds in one turn, such as a label, a rule and t
 def understand(words: str, context: Context) -> Commands:
     """What a turn asks for, as complete commands, or else one question or refusal."""
     commands = _understand(words, context)
-    for other in context.hearing.alternatives if context.hearing and _money_in(commands) else ():
+    for other in context.hearing.alternatives if context.hearing and not isinstance(commands[0], Ask) else ():
         if (money := _money_in(_understand(other, context))) and money != _money_in(commands):
             return (_torn(words, other, context),)
     return commands
@@ -179,16 +179,19 @@ def _money_in(commands: Commands) -> list[object]:
     """What commands would do to the books, whatever they call it."""
     entries = [command.replacement if isinstance(command, Edit) else command for command in commands]
     moved: list[object] = [replace(e, description="", category=None, shaped_by=()) for e in entries if isinstance(e, Expense)]
-    return moved + [replace(e, description="") if isinstance(e, Payment) else e for e in entries if isinstance(e, Payment | Refund)]
+    return moved + [replace(e, description="") if isinstance(e, Payment) else e for e in entries if isinstance(e, Payment | Refund | SettleUp)]
+
+
+def _difference(mine: Sequence[Mark], theirs: Sequence[Mark]) -> str:
+    own = [mark for mark in mine if mark.kind != "stop" and mark.word not in {other.word for other in theirs}]
+    values = [mark.value.value for mark in own if mark.kind == "number"]
+    return " ".join(f"{value:.2f}".removesuffix(".00") for value in values) or " ".join(mark.text for mark in own)
 
 
 def _torn(words: str, other: str, context: Context) -> Ask:
     """Two transcripts that a recogniser could not choose between."""
     readings = [mark_numbers(tokens(text)) for text in (words, other)]
-    labels = [
-        " ".join(f"{m.value.value:f}" if m.kind == "number" else m.text for m in mine if m.word not in {t.word for t in theirs} and m.kind != "stop")
-        for mine, theirs in (readings, readings[::-1])
-    ]
+    labels = [_difference(mine, theirs) for mine, theirs in (readings, readings[::-1])]
     rereads = [read_answer(read(text, context), context.question) if context.question else None for text in (words, other)]
     texts = [reread.words if isinstance(reread, Reread) else text for reread, text in zip(rereads, (words, other), strict=True)]
     settled = rereads[0].settled if isinstance(rereads[0], Reread) else {}

@@ -47,7 +47,7 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
     if figure.is_money:
         return _Odds.SURE
     if marks[index].word == "one":
-        return _Odds.NONE
+        return _Odds.FAIR if marks[index].repaired and after.kind == "stop" else _Odds.NONE
     if after.word in wordlist("measures") and not (before.word in ("paid", "spent") and figure.value > 12):
         return _Odds.NONE
     if figure.labels and after.kind == "stop" and at(marks, index - 2).kind == "stop" and before.word in wordlist("numbered_or_bought"):
@@ -66,6 +66,7 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
     few = figure.value <= 12 and (before.word in ("for", "of", "x") or after.word in ("of", "x"))
     year = 2015 <= figure.value <= 2035 and "," not in marks[index].text and after.kind == "word" and is_noun(after.word)
     street = any(at(marks, index + step).word in wordlist("streets") for step in (1, 2))
+    street = street or (before.word in ("on", "in", "to", "at", "off", "from", "near") and after.proper and after.kind == "word")
     if before.word in ("the", "my", "our") and not any(m.role for m in marks if m.clause == before.clause and m.kind == "word"):
         return _Odds.SLIGHT  # "I missed the 192."
     return _Odds.SLIGHT if figure.labels or few or year or street or counted_thing(marks, index) else _Odds.FAIR

@@ -32,7 +32,7 @@ from assistant.language.prices import currency_of
 from assistant.language.reading import Said
 from assistant.language.referents import entries_about, entries_named, just_posted
 from assistant.language.things import thing_runs
-from assistant.language.who import distinct
+from assistant.language.who import distinct, group_named
 
 _Reader = Callable[[Finding, Said], Command | None]
 
@@ -89,8 +89,9 @@ def subject_of(said: Said) -> str:
 def search_of(said: Said, besides: Sequence[str] = ()) -> Search:
     subject, period, context = subject_of(said), span_of(said.marks, said.context.today), said.context
     group = next((mark.value.group for mark in said.of_kind(*PEOPLE) if mark.value.group), None)
-    if context.current_group and not group and key_words(subject) <= {"trip", "tour", "holiday", "vacation", "group"} and subject:
-        group, subject = context.current_group.name, ""
+    this = subject and key_words(subject) <= {"trip", "tour", "holiday", "vacation", "group"}
+    if named := (context.current_group or next(reversed(context.groups), None) if this else group_named(subject, context.groups)):
+        group, subject = named.name, ""
     people = distinct(n for m in said.of_kind(*PEOPLE) if not m.value.group and not m.value.outsider for n in m.value.names if n not in (ME, *besides))
     return Search(
         subject,
@@ -128,7 +129,7 @@ def _balance(finding: Finding, said: Said) -> Command | None:
 def _plan(finding: Finding, said: Said) -> Command | None:
     if len(said.others) == 1 and not any(mark.value.group for mark in said.of_kind(*PEOPLE)):
         return ShowBalance(said.others[0], ME)
-    return ShowPlan(next((mark.value.group for mark in said.of_kind(*PEOPLE) if mark.value.group), None))
+    return ShowPlan(search_of(said).group)
 
 
 def _statement(finding: Finding, said: Said) -> Command | None:

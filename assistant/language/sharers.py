@@ -64,7 +64,9 @@ def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
         return _with(draft, payers, with_, for_, present)
     if for_ and not _is_just_we(for_):
         return _for(draft, payers, for_)
-    if present and not _is_just_we(present) and (len(present) > 1 or present[0].value.kind != "me"):
+    we = any(mark.value.kind == "we" for mark in draft.said.of_kind(*PEOPLE) if mark not in present)
+    only_the_payer = {name for mark in present for name in mark.value.names} <= set(payers)
+    if present and not only_the_payer and not (we and len(present) == 1):
         names = _expand(present, draft)
         if not set(payers) <= set(names):
             splits = any("splits" in finding.slots for finding in draft.all("present"))
@@ -143,7 +145,10 @@ def everyone(draft: Draft, payers: Sequence[str] = ()) -> tuple[str, ...]:
         members = distinct((ME, *context.current_group.members_on(context.today)))
         if len(members) > 1 and not (head_count(draft) == len(named) != len(members)):
             return members
-    return named
+    circles = {distinct((ME, *label.people)) for label in context.labels if set(named) <= {ME, *label.people}}
+    fitting = [circle for circle in circles if len(circle) == head_count(draft)]
+    # "All three of us", in answer to who shares it, can only be the one household of three.
+    return fitting[0] if len(fitting) == 1 and "answer_at" in draft.said.settled else named
 
 
 def _inside(draft: Draft, role: str) -> list[Mark]:

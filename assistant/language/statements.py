@@ -29,9 +29,19 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
     if _may_correct(said):
         return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
-    if _may_be_an_entry(said) or not (has_verb or len(said.marks) > 2 or said.context.turns):
+    if _may_be_an_entry(said) or _is_garbled(said) or not (has_verb or len(said.marks) > 2 or said.context.turns):
         return (Decline(_not_followed(said)),)
     return (Remember(said.words),)
+
+
+def _is_garbled(said: Said) -> bool:
+    """Speech with an amount in it is more often a misheard entry than a fact."""
+    hearing = said.context.hearing
+    if hearing is None:
+        return False
+    priced = any(mark.value.is_money or mark.value.larger for mark in said.of_kind("number"))
+    clear_fact = said.says("cues", "price_statement") or said.says("cues", "not_a_price")
+    return (priced and not clear_fact) or sum(mark.word in hearing.unsure_words for mark in said.free("word")) > 1
 
 
 def _may_correct(said: Said) -> bool:

@@ -24,7 +24,7 @@ from assistant.commands.rules import (
     TeachRule,
 )
 from assistant.language.accounting import account_for
-from assistant.language.categories import category_named, category_of, is_thing, key_words, rule_category
+from assistant.language.categories import belongs, category_named, category_of, is_thing, key_words, rule_category
 from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, names_of
@@ -60,7 +60,7 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
     if not actions:
         return _instruction(said)
     group, subjects = _group(draft), _subjects(draft)
-    if group and subjects == [""] and isinstance(actions[0], InCurrency):
+    if group and set(subjects) <= {"", "trip"} and isinstance(actions[0], InCurrency):
         return (SetGroup(group, currency=actions[0].currency),)
     base = Rule(said.words, actions[0], group=group, until=_until(draft))
     shared = said.says("requests", "tell_everyone") is not None
@@ -87,8 +87,9 @@ def _teaches(draft: Draft) -> bool:
     # With no "always", only the present tense shows a rule: "groceries are split 60/40", but not "split the taxi".
     exact = any(f.slots["part"][0].kind == "number" for f in draft.all("part", "item"))
     subject = description_of(draft.said)
+    regular = belongs(category_of(subject), "bills") or belongs(category_of(subject), "housing")
     fresh = any(key_words(subject) & key_words(entry.description) for entry in just_posted(draft.said.context))
-    return bool(draft.said.says("cues", "habit") and subject and not past and not fresh and not (exact and len(draft.all("part")) > 1))
+    return bool(draft.said.says("cues", "habit") and subject and not past and not fresh and (not exact or (len(draft.all("part")) == 1 and regular)))
 
 
 def _about_the_rule(draft: Draft) -> list[Mark]:
@@ -116,7 +117,7 @@ def _subjects(draft: Draft) -> list[str]:
     runs = [marks[start:end] for start, end in thing_runs(marks)]
     runs = [run for run in runs if not all(mark.word in wordlist("about_rules") for mark in run)]
     known = [run for run in runs if category_of(merged(run, "word").text)]
-    texts = [merged(run, "word").text for run in known or runs[:1]]
+    texts = [merged(run, "word").text for run in known or runs[: not draft.first("threshold", "currency")]]
     if not texts and (joined := description_of(said, marks)) and is_thing(joined):
         texts = [joined]
     subjects = [_trimmed(part) for text in texts for part in ([text] if category_named(text) and " and " not in text else re.split(r" (?:and|or|&) ", text))]
@@ -204,7 +205,8 @@ def _aliases(draft: Draft) -> tuple[Command, ...] | None:
 def _group(draft: Draft) -> str | None:
     named = next((mark.value.group for mark in draft.said.of_kind(*PEOPLE) if mark.value.group and mark.role == "scope"), None)
     current = draft.said.context.current_group
-    return named or (current.name if current and draft.first("scope") else None)
+    named = named or next((m.value.group for m in draft.said.of_kind(*PEOPLE) if draft.first("currency")), None)
+    return named or (current.name if current and (draft.first("scope") or draft.first("currency") and not draft.first("always")) else None)
 
 
 def _until(draft: Draft) -> date | None:

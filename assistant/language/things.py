@@ -65,8 +65,14 @@ def _fits(marks: Sequence[Mark], index: int) -> bool:
     if mark.word in wordlist("inside_things") or is_thing(mark.word):
         return mark.word not in wordlist("verbs_first") or at(marks, index - 1).kind != "person"
     return not (mark.word in wordlist("grammar") or mark.word in wordlist("informal") or mark.word in wordlist("chatter")) and (
-        not is_finite_verb(mark.word) or at(marks, index - 1).word in ("a", "the", "for", "on", "some")
+        not is_finite_verb(mark.word) or _follows_an_article(marks, index)
     )
+
+
+def _follows_an_article(marks: Sequence[Mark], index: int) -> bool:
+    """Then even "scrubs" or "used" is about a thing."""
+    before = at(marks, index - 1)
+    return marks[index].word not in wordlist("finite_verbs") and (before.kind == "owner" or before.word in ("a", "the", "for", "on", "some"))
 
 
 def _can_start(marks: Sequence[Mark], index: int) -> bool:
@@ -84,7 +90,7 @@ def _can_end(marks: Sequence[Mark], index: int) -> bool:
     if mark.word == "out":
         return is_thing(f"{at(marks, index - 1).word} out")
     return _is_dependant(mark) or mark.kind in ("number", "digits") or mark.word == "'s" or (
-        mark.kind == "word" and (is_noun(mark.word) or is_thing(mark.word))
+        mark.kind == "word" and (is_noun(mark.word) or is_thing(mark.word) or (mark.word.endswith("s") and _follows_an_article(marks, index)))
     )
 
 
