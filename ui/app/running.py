@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
+import os
 import sys
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -28,5 +31,8 @@ def run_app(open_assistant: Callable[[], Assistant], *, greeting: str = "") -> N
         app.voice.close()
         if app.opened.is_set() and wait_for_threads(_LAST_WRITE_S):
             app.assistant.close()
+    if threading.active_count() > 1:
+        # Python's shutdown aborts if a thread is still inside ONNX Runtime, making a reply or loading a model.
+        atexit.register(os._exit, 1 if app.failure else 0)
     if app.failure:
         raise app.failure  # The command line logs it, and prints one line.
