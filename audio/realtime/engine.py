@@ -86,7 +86,7 @@ class RealtimeEngine:
                 job = self._keep_time
             for step in (job, self._dialogue.advance, self._keep_time):
                 self._survive(step)
-            if not self._on_device:
+            if not (self._on_device or self._closed):
                 self._show(self._current_state())
 
     def _survive(self, step: Callable[[], object]) -> None:
