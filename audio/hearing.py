@@ -11,7 +11,7 @@ from audio.vocabulary import bare, numbers_in
 
 MAX_SPEECH_SECONDS = 90
 _UNSURE = 0.45
-_WAKES = 0.84
+_WAKES = 0.87
 
 
 def hints_for(names: Sequence[str], question: OpenQuestion | None, wake_phrase: str = "") -> Hints:
@@ -22,7 +22,8 @@ def hints_for(names: Sequence[str], question: OpenQuestion | None, wake_phrase: 
 def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
     confidence: dict[str, float] = {}
     for word in transcript.words:
-        confidence[bare(word.text)] = min(word.confidence, confidence.get(bare(word.text), 1.0))
+        for part in map(bare, {word.text, *word.text.split("-")}):
+            confidence[part] = min(word.confidence, confidence.get(part, 1.0))
 
     def read(text: str) -> list[str]:
         """Mending needs the names right, and spares some stretches from being taken for names: so before and after."""

@@ -58,6 +58,7 @@ class DeviceEngine:
         self._open_until: float | None = None  # While a conversation is open, when silence will close it.
         self._close_after_reply = False
         self._lead_in: deque[Samples] = deque(maxlen=round(_LEAD_IN_SECONDS / BLOCK_SECONDS))
+        self._listen_from = 0.0
         self._next_level_at = 0.0
 
         self._turn: SpokenTurn | None = None
@@ -135,7 +136,7 @@ class DeviceEngine:
         self._obey()
         # A reply is waiting on this thread at those times, so it does not sit out a whole block.
         hurried = bool(self._commits) or self._state is MicState.THINKING
-        if (block := self._rig.read(timeout=0.002 if hurried else 0.03)) is not None:
+        if not self._awaiting_verdict() and (block := self._rig.read(0.002 if hurried else 0.03)) is not None:
             self._hear(block)
         if self._turn:
             self._follow(self._turn)
@@ -145,12 +146,19 @@ class DeviceEngine:
         self._show(self._current_state())
 
     def _obey(self) -> None:
-        wait = 0 if self._rig.listening else BLOCK_SECONDS if self._speech else 0.25
+        wait = 0 if self._rig.listening and not self._awaiting_verdict() else BLOCK_SECONDS if self._speech else 0.25
         try:
             order = self._orders.get(timeout=wait)
         except queue.Empty:
             return
         order()
+
+    def _awaiting_verdict(self) -> bool:
+        """Whether what follows is for Quipu depends on this turn, so the microphone's sound waits in its queue."""
+        if self._turn is None or self._turn.addressed or self._turn.ignored:
+            return False
+        verdict = self._wake_check or (self._turn.draft if self._has_ended(self._turn) else None)
+        return verdict is not None and not verdict.done()
 
     def _keep_time(self) -> None:
         if self._speech and self._speech.over:
@@ -231,6 +239,7 @@ class DeviceEngine:
         elif self._can_listen and self._state is not MicState.THINKING:
             self._drop_turn()
             self._open_conversation()
+            self._listen_from = time.monotonic() - _LEAD_IN_SECONDS
 
     def _on_hands_free(self, on: bool) -> None:
         self._hands_free = on
@@ -264,7 +273,7 @@ class DeviceEngine:
             self._next_level_at = now + _LEVEL_SECONDS
             self._emit(Level(level(block)))
         reply = self._last_speech if self._last_speech and self._last_speech.sounding_at(now) else None
-        if reply and reply.deaf:
+        if now < self._listen_from or (reply and reply.deaf):
             return
         self._detector.feed(block)
         self._lead_in.append(block)

@@ -12,6 +12,7 @@ from audio.vocabulary import MONEY, NUMBERS, bare, speech_data
 
 _DATA = speech_data("sounds")
 _PERSON = _DATA["person"]
+_WANTS_A_NAME = re.compile("|".join(_PERSON["wants_a_name"]))
 _EXPECTED_WORDS = set(" ".join(_DATA["expected"]["phrases"]).lower().split())
 _LONGEST_STRETCH = 4
 _DOUBTFUL = 0.6
@@ -20,10 +21,10 @@ _WORTH_WEIGHING_AS_A_PERSON = 0.45
 _UNLIKE = 0.3
 _SAME_SOUND = 0.99
 _CLOSE = 0.8
-_MAX_WEIGHED = 3  # Each takes as long as a third of the recognition did.
+_MAX_WEIGHED = 4  # Each takes as long as a third of the recognition did.
 # In natural logarithms: how much likelier a known name is than the recogniser thinks, if it sounds just the same.
 _HEAD_START = 14.0
-_TORN_WITHIN = 1.5
+_TORN_WITHIN = 2.0
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class NameMatcher:
         self._known = {bare(part) for name in names for part in name.split()}
 
     def match(self, weigh: Callable[[str], float] | None) -> tuple[str, list[str]]:
-        """The text with its names put right, and other readings that name someone else who is known."""
+        """The text with its names put right, and other likely readings that name someone who is known."""
         accepted: list[_Proposal] = []
         torn: list[_Proposal] = []
         weighed = 0
@@ -62,20 +63,24 @@ class NameMatcher:
                 gain = weigh(self._text([proposal])) - weigh(self._text([]))
                 if self._names_someone_known(proposal):
                     torn += [proposal] if gain > -_TORN_WITHIN else []
-                elif gain + self._head_start(proposal) > 0:
+                elif (merit := gain + self._head_start(proposal)) > 0:
                     accepted.append(proposal)
+                elif merit > -_TORN_WITHIN and self._is_name(proposal) and not self._new_name(proposal.start):
+                    torn.append(proposal)
         rivals = [[*accepted, rival] for rival in torn if not any(map(rival.overlaps, accepted))]
         return self._text(accepted), [self._text(rival) for rival in rivals]
 
     def _proposals(self) -> Iterator[_Proposal]:
         for start in range(len(self._words)):
             for end in range(start + 1, min(start + _LONGEST_STRETCH, len(self._words)) + 1):
-                if best := max(self._proposals_for(start, end), key=lambda p: p.likeness, default=None):
-                    yield best
+                ranked = sorted(self._proposals_for(start, end), key=lambda proposal: -proposal.likeness)
+                yield from dict.fromkeys([*ranked[:1], *[p for p in ranked if p.phrase in self._names][:1]])
 
     def _proposals_for(self, start: int, end: int) -> Iterator[_Proposal]:
         heard = self._bare[start:end]
-        if any(map(self._must_stay, heard)) or (set(heard) <= _EXPECTED_WORDS and not self._in_persons_place(start, end)):
+        if any(map(self._must_stay, heard)) or (
+            set(heard) <= _EXPECTED_WORDS and not self._in_persons_place(start, end)
+        ):
             return
         doubted = any(map(self._suspect, range(start, end)))
         if any(word.removesuffix("'s") in self._known for word in heard):
@@ -96,8 +101,11 @@ class NameMatcher:
     def _phrases_between(self, start: int, end: int) -> list[str]:
         """The expected phrases, each without a first or last word that already stands beside this stretch."""
         before, after = self._beside(start, end)
+        somebody = end == start + 1 and self._new_name(start) and self._in_persons_place(start, end)
         phrases = list(self._names)
         for frame in _DATA["expected"]["phrases"]:
+            if somebody and " " not in frame and "{}" not in frame:  # Kofi is not coffee.
+                continue
             words = frame.split()
             words = words[words[0].lower() == before : len(words) - (words[-1] == after)]
             phrases += [" ".join(words).format(name) for name in self._names or [""] if name or "{}" not in frame]
@@ -112,9 +120,13 @@ class NameMatcher:
         return not word or bool(spelled) or word in MONEY or any(part in NUMBERS for part in word.split("-"))
 
     def _suspect(self, at: int) -> bool:
-        word, (before, after) = self._bare[at], self._beside(at, at + 1)
-        nameless = before in _PERSON["then_amount"] and after in NUMBERS and word not in self._known
-        return self._confidence.get(word, 1.0) < _DOUBTFUL or self._new_name(at) or nameless
+        return self._confidence.get(self._bare[at], 1.0) < _DOUBTFUL or self._new_name(at) or self._misplaced(at)
+
+    def _misplaced(self, at: int) -> bool:
+        """The grammar wants a name here, however sure of "we" or "away" the recogniser is."""
+        marked = ["NUMBER" if word in NUMBERS else word for word in self._bare]
+        marked[at] = f"<{marked[at]}>"
+        return self._bare[at] not in self._known and bool(_WANTS_A_NAME.search(" ".join(marked)))
 
     def _new_name(self, at: int) -> bool:
         word = self._bare[at].removesuffix("'s")
@@ -132,7 +144,8 @@ class NameMatcher:
         return proposal.phrase.removesuffix("'s") in self._names
 
     def _is_pronoun(self, proposal: _Proposal) -> bool:
-        return proposal.end - proposal.start == 1 and self._bare[proposal.start] in _PERSON["pronouns"]
+        at = proposal.start
+        return proposal.end == at + 1 and self._bare[at] in _PERSON["pronouns"] and not self._misplaced(at)
 
     def _plainly_right(self, proposal: _Proposal, can_weigh: bool) -> bool:
         if self._names_someone_known(proposal) or self._is_pronoun(proposal) or not self._is_name(proposal):

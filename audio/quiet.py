@@ -16,7 +16,8 @@ def native_output_to(log: Path | None = None) -> Iterator[None]:
     Textual draws to `sys.__stderr__`, so enter this before building the app.
     """
     before = sys.stderr, sys.__stderr__
-    if sys.__stderr__ is None:  # Started with no standard error at all.
+    # There may be no standard error at all, or an outer block may have moved it already.
+    if sys.__stderr__ is None or sys.__stderr__.fileno() != _STDERR:
         yield
         return
     sys.__stderr__.flush()

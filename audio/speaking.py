@@ -36,7 +36,7 @@ class Speech:
         return not self._thread.is_alive() and not self._loudspeaker.busy
 
     def sounding_at(self, moment: float) -> bool:
-        return self.started_at <= moment <= self.stopped_at + _ECHO_TAIL_SECONDS
+        return self.started_at <= moment <= self.stopped_at + self._loudspeaker.delay_seconds + _ECHO_TAIL_SECONDS
 
     def stop(self) -> Sequence[str]:
         """Returns the clauses that were not heard to their end."""

@@ -6,12 +6,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from assistant.language.parser import unfinished
 from rapidfuzz import fuzz, utils
 
 from assistant.commands.context import Hearing
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.results import Prepared, TurnResult
+from assistant.language.parser import unfinished
 from audio.aloud import clauses
 from audio.engine import CHANNEL
 from audio.hearing import after_wake_phrase, hints_for, interpret
@@ -25,6 +25,7 @@ _BLOCKS_PER_FEED = 10
 # Speech stops a reply, so the reply's echo cannot last much longer than the trip through the devices and the room.
 _LONGEST_ECHO_SECONDS = 0.7
 _SHORTEST_WORD_SECONDS = 0.2
+_SHORTEST_SOUND_SECONDS = 0.07  # Anything briefer is a knock or a click, and not worth recognising.
 _ECHO_LIKENESS = 75
 
 
@@ -138,7 +139,8 @@ class SpokenTurn:
             self._on_caption(words)
 
     def _make_draft(self, edition: int | None) -> Draft:
-        if self.ignored or edition not in (None, self._edition):
+        blip = self._spoken_seconds < (_SHORTEST_SOUND_SECONDS if self.addressed else _SHORTEST_WORD_SECONDS)
+        if blip or self.ignored or edition not in (None, self._edition):
             return Draft()
         started = time.perf_counter()
         heard, hearing = interpret(self._utterance.transcript(), self._hints)

@@ -75,6 +75,7 @@ class Loudspeaker:
         self._resampler = Resampler(RATE, self.device.rate)
         self._last_call = time.monotonic()
         self._stream = _open(portaudio().OutputStream, self.device, self._fill)
+        self.delay_seconds: float = self._stream.latency
 
     @property
     def busy(self) -> bool:

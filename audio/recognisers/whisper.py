@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -38,6 +39,8 @@ _LEAST_CONFIDENCE = 0.15
 _WORTH_FOLLOWING = 0.1
 _TORN = 0.15
 _SHAKY_NUMBER = 0.35  # Less confident than this, any rival is reported.
+_GARBLED = 0.35
+_BEAM = 4
 _AMOUNT_HEAD_START = 20  # After "how much?", a number is this many times likelier than Whisper thinks.
 
 _EXAMPLE = "I paid twenty six dollars and ten cents for lunch."
@@ -136,6 +139,7 @@ class _Window:
     def __init__(self, whisper: Whisper, hints: Hints, sound: Samples, seconds: int) -> None:
         self._whisper = whisper
         self._prompt = whisper.prompt(hints)
+        self._names = {bare(part) for name in hints.names for part in name.split()}
         self._head_start = _AMOUNT_HEAD_START if hints.wants_amount else 1
         self._max_tokens = 8 + round(len(sound) / RATE * _TOKENS_PER_SECOND)
         peak = max(float(np.abs(sound).max(initial=0)), 1e-4)
@@ -152,6 +156,7 @@ class _Window:
             return Transcript()
         if best.lost:
             return None
+        best = self._second_look(best)
         rivals = []
         if (rival := self._rival(best)) and not rival.lost:
             if self._merit(rival) > self._merit(best) and (self._head_start > 1 or not rival.shaky):
@@ -165,18 +170,33 @@ class _Window:
     def _merit(self, decoded: _Decoded) -> float:
         return decoded.log_chance + (math.log(self._head_start) if numbers_in(decoded.text) else 0)
 
-    def _decode(self, start: Sequence[int] = ()) -> _Decoded:
+    def _second_look(self, best: _Decoded) -> _Decoded:
+        """A garbled word is often a name, which a slower search finds."""
+
+        def named(text: str) -> int:
+            return len(self._names.intersection(re.findall(r"\w+", text.lower())))
+
+        garbled = (
+            w.text for w in best.words if w.confidence < _GARBLED and not named(w.text) + len(numbers_in(w.text))
+        )
+        if not self._names or len(best.words) < 3 or not any(garbled):
+            return best
+        found = self._generate(beam_size=_BEAM, num_hypotheses=_BEAM).sequences_ids
+        better = next(
+            (tokens for tokens in found if named(self._whisper.tokenizer.decode(tokens)) > named(best.text)), None
+        )
+        return again if better and not (again := self._decode(better)).lost else best
+
+    def _generate(self, start: Sequence[int] = (), **options: object) -> Any:
         prompt = [*self._prompt, self._whisper.special("notimestamps")]
-        result = self._whisper.model.generate(
-            self._encoded,
-            [[*prompt, *start]],
-            beam_size=1,
-            # The prompt counts against the length, and the output stops at half of it.
-            max_length=max(2 * self._max_tokens, self._max_tokens + len(prompt)),
-            suppress_tokens=self._whisper.suppressed,
-            return_logits_vocab=True,
-            return_no_speech_prob=True,
+        # The prompt counts against the length, and the output stops at half of it.
+        length = max(2 * self._max_tokens, self._max_tokens + len(prompt))
+        return self._whisper.model.generate(
+            self._encoded, [[*prompt, *start]], max_length=length, suppress_tokens=self._whisper.suppressed, **options
         )[0]
+
+    def _decode(self, start: Sequence[int] = ()) -> _Decoded:
+        result = self._generate(start, beam_size=1, return_logits_vocab=True, return_no_speech_prob=True)
         tokens, steps = result.sequences_ids[0], result.logits[0]
         chances = np.zeros((len(tokens), 1 + len(NUMBERS)), np.float32)
         for step, token in enumerate(tokens):

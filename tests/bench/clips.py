@@ -14,85 +14,16 @@ VOICES = [
     *["flite:slt", "flite:rms", "flite:awb"],
 ]
 NAMES = [
-    "Aisha",
-    "Alex",
-    "Amara",
-    "Anika",
-    "Ben",
-    "Bruno",
-    "Carlos",
-    "Chloe",
-    "Dana",
-    "Deepak",
-    "Diego",
-    "Elena",
-    "Emma",
-    "Farah",
-    "Fatima",
-    "Felix",
-    "Gita",
-    "Hana",
-    "Hugo",
-    "Imran",
-    "Ingrid",
-    "Ivan",
-    "Jamal",
-    "Jess",
-    "Joaquin",
-    "Jonas",
-    "Kofi",
-    "Lars",
-    "Leila",
-    "Luca",
-    "Marta",
-    "Maya",
-    "Mei",
-    "Nadia",
-    "Niamh",
-    "Nico",
-    "Olga",
-    "Omar",
-    "Pablo",
-    "Raj",
-    "Ravi",
-    "Rosa",
-    "Ruth",
-    "Sanjay",
-    "Sean",
-    "Siobhan",
-    "Sofia",
-    "Tariq",
-    "Theo",
-    "Tom",
-    "Uma",
-    "Wei",
-    "Yara",
-    "Yuki",
-    "Yusuf",
-    "Zoe",
-]
+    "Aisha", "Alex", "Amara", "Anika", "Ben", "Bruno", "Carlos", "Chloe", "Dana", "Deepak", "Diego", "Elena", "Emma",
+    "Farah", "Fatima", "Felix", "Gita", "Hana", "Hugo", "Imran", "Ingrid", "Ivan", "Jamal", "Jess", "Joaquin", "Jonas",
+    "Kofi", "Lars", "Leila", "Luca", "Marta", "Maya", "Mei", "Nadia", "Niamh", "Nico", "Olga", "Omar", "Pablo", "Raj",
+    "Ravi", "Rosa", "Ruth", "Sanjay", "Sean", "Siobhan", "Sofia", "Tariq", "Theo", "Tom", "Uma", "Wei", "Yara", "Yuki",
+    "Yusuf", "Zoe",
+]  # fmt: skip
 THINGS = [
-    "dinner",
-    "lunch",
-    "groceries",
-    "pizza",
-    "coffee",
-    "drinks",
-    "breakfast",
-    "parking",
-    "gas",
-    "snacks",
-    "sushi",
-    "brunch",
-    "beer",
-    "takeout",
-    "the taxi",
-    "the museum",
-    "the movie",
-    "the ferry",
-    "the tickets",
-    "cleaning supplies",
-]
+    "dinner", "lunch", "groceries", "pizza", "coffee", "drinks", "breakfast", "parking", "gas", "snacks", "sushi",
+    "brunch", "beer", "takeout", "the taxi", "the museum", "the movie", "the ferry", "the tickets", "cleaning supplies",
+]  # fmt: skip
 CURRENCIES = [*[("dollars", "USD")] * 5, ("bucks", "USD"), ("euros", "EUR"), ("pounds", "GBP"), ("", "USD")]
 # What is said, who paid, and who shares it.
 SENTENCES = [
@@ -161,6 +92,8 @@ def sentence(seed):
     draw = random.Random(f"sentence {seed}")
     known = draw.sample(NAMES, draw.randint(3, 6))
     people = dict(zip("ab", draw.sample(known, 2), strict=True), me="me")
+    if seed % 10 == 9:  # Somebody new, who must not be taken for one of those known.
+        known.remove(people["a"])
     template, payer, sharers = draw.choice(SENTENCES)
     said, amount, currency = _amount(draw)
     thing = draw.choice(THINGS)

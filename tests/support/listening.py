@@ -8,7 +8,8 @@ from tests.support.pulse import wait_until
 
 class Session:
     def __init__(self, assistant, **settings):
-        self.events = []
+        settings.setdefault("conversation_seconds", 60)  # So that a slow machine does not run out of time.
+        self.events, self.turns, self.state = [], [], None
         self.engine = open_engine(assistant, assistant.settings.model_copy(update=settings), self._note)
 
     def __enter__(self):
@@ -21,17 +22,13 @@ class Session:
 
     def _note(self, event):
         self.events.append((time.monotonic(), event))
+        if isinstance(event, StateChanged):
+            self.state = event.state
+        elif isinstance(event, TurnFinished):
+            self.turns.append(event.result)
 
     def of(self, kind):
         return [event for _, event in self.events if isinstance(event, kind)]
-
-    @property
-    def state(self):
-        return next((event.state for event in reversed(self.of(StateChanged))), None)
-
-    @property
-    def turns(self):
-        return [event.result for event in self.of(TurnFinished)]
 
     def wait_for(self, state):
         wait_until(lambda: self.state is state, 60, f"{state}; the problems were {self.of(Problem)}")

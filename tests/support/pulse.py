@@ -6,6 +6,7 @@ with Pulse() as pulse:           # Sets PULSE_* in os.environ, so child processe
         tape.wait_for_sound()
 """
 
+import bisect
 import os
 import subprocess
 import sys
@@ -40,7 +41,8 @@ class Tape:
 
     def __init__(self, process):
         self.blocks = []  # The time at which each 10 ms arrived, and its bytes.
-        self._audible = []
+        self._sounds = []
+        self._judged = 0
         self.reader = threading.Thread(target=self._read, args=[process.stdout], daemon=True)
         self.reader.start()
 
@@ -54,15 +56,17 @@ class Tape:
 
     def sounds(self, after=0.0):
         """The times of the blocks that could be heard."""
-        self._audible += [any(pcm) and decibels(from_pcm(pcm)) > AUDIBLE_DB for _, pcm in self.blocks[len(self._audible) :]]
-        return [at for (at, _), audible in zip(self.blocks, self._audible, strict=False) if audible and at > after]
+        fresh = self.blocks[self._judged :]
+        self._judged += len(fresh)
+        self._sounds += [at for at, pcm in fresh if any(pcm) and decibels(from_pcm(pcm)) > AUDIBLE_DB]
+        return self._sounds[bisect.bisect(self._sounds, after) :]
 
     def wait_for_sound(self, after=0.0, seconds=30):
         return wait_until(lambda: self.sounds(after), seconds, "a sound")[0]
 
     def wait_for_quiet(self, quiet=0.8, seconds=60):
         """Returns when the last sound was."""
-        wait_until(lambda: self.blocks[-1][0] - max(self.sounds(), default=0) > quiet, seconds, "quiet")
+        wait_until(lambda: self.blocks[-1][0] - max(self.sounds()[-1:], default=0) > quiet, seconds, "quiet")
         return max(self.sounds(), default=0)
 
 
@@ -138,18 +142,15 @@ class Pulse:
 
     @contextmanager
     def echoing(self, volume=0.5):
-        """The microphone hears the loudspeaker, as in a room."""
-        listen = ["pacat", "--record", "--device=spk.monitor", *RAW]
-        repeat = ["pacat", "--device=mic", f"--volume={round(65536 * volume ** (1 / 3))}", *RAW]
-        with (
-            subprocess.Popen(listen, stdout=subprocess.PIPE) as ear,
-            subprocess.Popen(repeat, stdin=ear.stdout) as mouth,
-        ):
-            try:
-                yield
-            finally:
-                ear.terminate()
-                mouth.terminate()
+        """The microphone hears the loudspeaker, as in a room. Enter it before anything plays."""
+        route = ["source=spk.monitor", "sink=mic", "latency_msec=40", "adjust_time=0"]
+        module = self._control("load-module", "module-loopback", *route).strip()
+        [stream] = self._control("list", "short", "sink-inputs").splitlines()
+        self._control("set-sink-input-volume", stream.split()[0], f"{volume:.2f}")
+        try:
+            yield
+        finally:
+            self._control("unload-module", module)
 
     def _control(self, *arguments):
         return subprocess.run(["pactl", *arguments], capture_output=True, text=True).stdout

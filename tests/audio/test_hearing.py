@@ -1,0 +1,121 @@
+import pytest
+
+from assistant.commands.context import OpenQuestion
+from audio.hearing import after_wake_phrase, hints_for, interpret
+from audio.mending import mend
+from audio.recognisers.protocol import Hints, Transcript, Word
+from audio.recognisers.repeats import without_repeats
+from audio.vocabulary import bare, speech_data
+
+MENDS = speech_data("mishearings")["mend"]
+
+
+def hear(text, names=(), doubted=(), weights=None, rivals=(), question=None):
+    """`weights` is what the recogniser would say of each reading; any other is far less likely."""
+    words = tuple(Word(word, 0.2 if bare(word) in doubted else 0.95) for word in text.split())
+    weigh = {text: -2.0, **(weights or {})}
+    return interpret(Transcript(words, rivals, lambda reading: weigh.get(reading, -30.0)), hints_for(names, question))
+
+
+@pytest.mark.parametrize("entry", MENDS, ids=[entry["example"][0] for entry in MENDS])
+def test_each_mishearing_is_mended_and_its_near_miss_is_not(entry):
+    heard, meant = entry["example"]
+    assert mend(heard, ("Robin",)) == meant
+    assert mend(meant, ("Robin",)) == meant
+    assert mend(entry["leaves"], ("Robin",)) == entry["leaves"]
+
+
+def test_a_teen_before_a_unit_can_only_be_a_ten():
+    assert mend("I lent fifteen three dollars", ()) == "I lent fifty three dollars"
+    assert mend("split fifteen three ways", ()) == "split fifteen three ways"
+
+
+def test_another_spelling_of_a_known_name_is_that_name():
+    assert hear("I lent Shawn ten dollars.", ["Sean"])[0] == "I lent Sean ten dollars."
+    assert hear("I paid ten for Shawn's ticket.", ["Sean"])[0] == "I paid ten for Sean's ticket."
+
+
+@pytest.mark.parametrize(
+    "heard, doubted, meant",
+    [
+        ("lunch with Shivorn.", ["shivorn"], "lunch with Siobhan."),
+        ("I lent away ten dollars", ["away"], "I lent Wei ten dollars"),
+        ("I should paid ten for our lunch", ["should"], "Aisha paid ten for our lunch"),
+        ("dinner with we.", [], "dinner with Wei."),
+        ("We owes me ten", [], "Wei owes me ten"),
+        ("Ioben ten dollars", ["ioben"], "I owe Ben ten dollars"),
+        ("I paid the Landward ten dollars", ["landward"], "I paid the landlord ten dollars"),
+    ],
+)
+def test_a_doubtful_stretch_becomes_what_it_sounds_like_if_the_recogniser_agrees(heard, doubted, meant):
+    names = ["Siobhan", "Wei", "Aisha", "Ben"]
+    assert hear(heard, names, doubted, {meant: -4.0})[0] == meant
+
+
+def test_a_name_that_was_clearly_somebody_elses_is_left_for_the_parser():
+    words, hearing = hear("I lent Pam ten dollars", ["Sam"], weights={"I lent Sam ten dollars": -9.0})
+    assert (words, hearing.unsure_words) == ("I lent Pam ten dollars", set())
+
+
+def test_a_pronoun_gets_no_push_towards_a_name():
+    assert hear("Sam and me", ["Sam", "Mei"], ["me"], {"Sam and Mei": -3.0})[0] == "Sam and me"
+
+
+def test_a_new_name_is_marked_only_when_unsure():
+    assert hear("I lent Zuri ten dollars", ["Sam"], ["zuri"])[1].unsure_words == {"zuri"}
+    assert not hear("I lent Zuri ten dollars", ["Sam"])[1].unsure_words
+
+
+def test_two_known_names_that_it_cannot_tell_apart_are_both_reported():
+    words, hearing = hear("I lent Dan ten", ["Dan", "Don"], ["dan"], {"I lent Don ten": -2.5})
+    assert (words, hearing.alternatives) == ("I lent Dan ten", ("I lent Don ten",))
+
+
+def test_a_rival_is_reported_only_if_its_numbers_differ():
+    rivals = ("I spent fifty on lunch", "I spend fifteen on lunch")
+    assert hear("I spent fifteen on lunch", rivals=rivals)[1].alternatives == rivals[:1]
+
+
+def test_a_bare_answer_is_a_number_only_after_how_much():
+    how_much = OpenQuestion("How much was it?", "amount")
+    assert hear("For.", question=how_much)[0] == "four"
+    assert hear("For.")[0] == "For."
+    assert hear("Never mind.", question=how_much)[0] == "Never mind."
+
+
+def test_odd_names_are_only_text():
+    assert hear("I lent them ten", ["(", "C++ [x]", "{}", "李"], ["them"])[0] == "I lent them ten"
+    assert interpret(Transcript(), Hints())[0] == ""
+
+
+@pytest.mark.parametrize(
+    "heard, rest",
+    [
+        ("Hey Quipu, I paid ten.", "I paid ten."),
+        ("Hey, Kipu. Undo.", "Undo."),
+        ("hey keep who undo", "undo"),
+        ("Hey Keepoo!", ""),
+        ("Hey people, I paid ten.", None),
+        ("Hey, keep it down.", None),
+        ("Hey you, I paid ten.", None),
+        ("I told Quipu already", None),
+    ],
+)
+def test_the_wake_phrase_is_matched_by_sound(heard, rest):
+    assert after_wake_phrase(heard, "hey Quipu") == rest
+
+
+@pytest.mark.parametrize(
+    "heard, cut_short, kept",
+    [
+        ("I paid ten. I paid ten.", False, "I paid ten."),
+        ("I lent Sam ten. I lent Sam ten. I lent Sa", True, "I lent Sam ten."),
+        ("Five. Five.", False, "Five."),
+        ("five five five", False, "five"),
+        ("ten ten ten te", True, "ten"),
+        ("Split it fifty fifty.", False, "Split it fifty fifty."),
+        ("I paid ten for tea. I paid ten for cake.", False, "I paid ten for tea. I paid ten for cake."),
+    ],
+)
+def test_a_looping_decoder_is_heard_once(heard, cut_short, kept):
+    assert " ".join(heard.split()[: without_repeats(heard.split(), cut_short)]) == kept

@@ -1,0 +1,100 @@
+"""The app, listening hands-free to silence, noise, clatter and music: what it posts, and its processor and memory use.
+
+    python -m tests.bench.voice_soak [--minutes 10] [--open]
+
+It runs the real `quipu` in a pseudo-terminal, and reads /proc, so it is for Linux.
+With --open, a conversation is open throughout, and anything taken for words would be answered.
+"""
+
+import argparse
+import os
+import pty
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from assistant.conversation.assistant import Assistant
+from assistant.settings import load_settings
+from audio.samples import joined, silence
+from tests.support.pulse import Pulse, wait_until
+from tests.support.speech import clatter, music, noise, speech
+
+QUIET_SECONDS_TO_CLOSE = 3
+
+
+def one_minute(seed):
+    return joined(
+        [
+            silence(10),
+            noise(10, seed, 0),
+            clatter(10, seed),
+            noise(10, seed, 2, 0.1),
+            music(10, seed),
+            noise(10, seed, 1, 0.002),
+        ]
+    )
+
+
+def processor_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(process, field="VmRSS"):
+    lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+
+def drain(terminal):
+    with suppress(OSError):
+        while os.read(terminal, 65536):
+            pass
+
+
+def count(quipu, table):
+    with quipu.database.read() as tx:
+        return tx.rows(f"SELECT count(*) FROM {table}")[0][0]
+
+
+def main():
+    options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    options.add_argument("--minutes", type=int, default=10)
+    options.add_argument("--open", action="store_true")
+    chosen = options.parse_args()
+    with tempfile.TemporaryDirectory() as home, Assistant(load_settings(home=home)) as quipu, Pulse() as pulse:
+        quipu.turn("My roommates are Sam and Elena")
+        ours, theirs = pty.openpty()
+        told = {"QUIPU_HOME": home, "QUIPU_HANDS_FREE": "1", "TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30"}
+        told["QUIPU_CONVERSATION_SECONDS"] = str(600 if chosen.open else QUIET_SECONDS_TO_CLOSE)
+        command = [sys.executable, "-c", "from ui.cli import main; main()"]
+        app = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env={**os.environ, **told})
+        threading.Thread(target=drain, args=[ours], daemon=True).start()
+        try:
+            wait_until(lambda: pulse.microphones_open() and (time.sleep(5) or pulse.microphones_open()), 600, "the app")
+            # One real turn first, so that every model has been used.
+            with pulse.recording() as tape:
+                pulse.speak(speech("Hey Keepoo, I paid sixty dollars for dinner with Sam and Elena."))
+                tape.wait_for_sound()
+                tape.wait_for_quiet(QUIET_SECONDS_TO_CLOSE + 1)
+            before = {table: count(quipu, table) for table in ("entries", "turns")}
+            assert before["entries"] == 1
+            began, used, sizes = time.monotonic(), processor_seconds(app), [megabytes(app)]
+            for minute in range(chosen.minutes):
+                pulse.speak(one_minute(minute))
+                sizes.append(megabytes(app))
+            share = (processor_seconds(app) - used) / (time.monotonic() - began)
+            peak = megabytes(app, "VmHWM")
+        finally:
+            app.terminate()
+            app.wait()
+        print(f"In {chosen.minutes} minutes:", ", ".join(f"{count(quipu, t) - n} new {t}" for t, n in before.items()))
+    print(f"Processor: {share:.1%} of one core")
+    print("Resident MB, minute by minute:", *(f"{size:.0f}" for size in sizes), f"(peak {peak:.0f})")
+
+
+if __name__ == "__main__":
+    main()
