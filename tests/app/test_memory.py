@@ -1,6 +1,8 @@
 import pytest
 
+from assistant.memory import consolidation
 from assistant.memory.browsing import counts, list_memories
+from assistant.memory.consolidation import consolidate
 from assistant.memory.facts import write_facts
 from tests.app.driving import WIDE, running
 from tests.app.household import RENT_RULE
@@ -46,3 +48,12 @@ async def test_a_conflict_is_resolved_for_either_side(household):
     assert household.read(counts)["conflicts"] == 0
     [work] = [text for text in facts(household) if "works" in text]
     assert "bakery" in work
+
+
+async def test_an_idle_app_consolidates(household, monkeypatch):
+    passes = []
+    monkeypatch.setattr("ui.app.watch._IDLE_S", 0)
+    monkeypatch.setattr(consolidation, "consolidate", lambda *a, **k: passes.append(consolidate(*a, **k)))
+    async with running(household) as app:
+        await app.until(lambda: passes)
+    assert passes[0].episodes > 0

@@ -9,6 +9,7 @@ from assistant.commands.money import ME, Undo
 from assistant.errors import Unavailable
 from assistant.ledger.people import Roster
 from assistant.settings import load_settings
+from assistant.sharing.invitations import invite, join
 from audio.engine import Caption, Downloading, Level, MicState, Problem, StateChanged, TurnFinished, Usage
 from tests.app.driving import WIDE, Driver, ScriptedEngine, running
 from tests.support.ledger import bill, nets, record
@@ -116,12 +117,18 @@ async def test_what_is_forgotten_leaves_the_screen_and_the_history(quipu):
         assert "481516" not in app.screen
 
 
-async def test_entries_from_elsewhere_appear_as_they_commit(household):
-    async with running(household) as app:
-        record(household, bill("candles", "9", "me", "Sam"))
-        await app.sees("Elsewhere, you recorded")
-        await app.sees("Candles")
-        record(household, Undo())
+async def test_another_members_entries_appear_as_they_commit_but_not_their_private_ones(quipu, engine):
+    quipu.change(lambda change: Roster(change).rename(change, ME, "Ana"))
+    code = quipu.change(lambda change: invite(change, "Ben")).code
+    quipu.change(lambda change: join(change, code), user="ben")
+    async with running(quipu, WIDE) as app:
+        record(quipu, bill("diary", "7", "me"), user="ben")
+        record(quipu, bill("candles", "9", "me", "Ana"), user="ben")
+        await app.sees("Ben paid")
+        await app.sees("−$4.50")
+        assert "Ben recorded" in app.screen
+        assert "Diary" not in app.screen
+        record(quipu, Undo(), user="ben")
         await app.sees("taken back")
 
 

@@ -37,7 +37,7 @@ def import_file(pane: Pane) -> None:
         if not await pane.app.push_screen_wait(Confirm("Import these?", _preview(trial), "Import")):
             raise BadInput("Nothing was imported.")
         done = await in_thread(lambda: importing.import_file(pane.assistant, path, choices, progress=report))
-        pane.post_message(Told(done.summary, " ".join(done.notes)))
+        pane.post_message(Told(done.summary))
         pane.post_message(Changed())
 
     def report(done: int, total: int) -> None:
@@ -58,7 +58,8 @@ def _preview(trial: importing.Imported) -> str:
         ", ".join(f"{who(name)} {signed(net, currency).plain}" for name, net in people.items())
         for currency, people in trial.changes.items()
     )
-    return "\n\n".join([trial.summary, *(f"Balances would change by: {each}." for each in changes), *trial.notes])
+    notes = (note.replace("With --me,", "Under “You are”,") for note in trial.notes)
+    return "\n\n".join([trial.summary, *(f"Balances would change by: {each}." for each in changes), *notes])
 
 
 @task(latest_only=True)

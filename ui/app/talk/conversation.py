@@ -94,9 +94,9 @@ class Conversation(VerticalScroll):
         return self._selected is not None
 
     async def clear(self) -> None:
-        """Of turns. Notes stay, as do words that are still waiting."""
+        """Of everything but the welcome, and words that are still waiting for their reply."""
         self._day = self._selected = None
-        await self.query_children(Exchange).remove()
+        await self.remove_children([each for each in self.query_children(".said") if not each.query(".pending")])
 
     def begin(self, words: str) -> Waiting:
         self._append(waiting := Waiting(words))
@@ -120,8 +120,8 @@ class Conversation(VerticalScroll):
         self._append(self._news[turn_id], follow=False)
 
     def note(self, words: str, more: str = "", *, problem: bool = False) -> bool:
-        """False if it would only repeat the line above."""
-        if words == self._last_note:
+        """False if it would only repeat the problem above."""
+        if problem and words == self._last_note:
             return False
         content = text(words) + (" " + muted(more) if more else "")
         row = _row("!", content, "problem") if problem else _row("•", content, "news")
