@@ -67,6 +67,8 @@ def statements(path: Path) -> list[str]:
 
 def _missing(database: Database, tx: Connection) -> dict[int, list[Path]]:
     known = steps(tx.engine)
+    if not (database.has_table(tx, "owners") or database.has_table(tx, "migration_lease")):
+        _refuse_if_taken(database, tx, known)
     done = tx.column("SELECT number FROM migrations") if database.has_table(tx, "migrations") else []
     if done and max(done) > max(known):
         raise Unavailable(
@@ -74,3 +76,11 @@ def _missing(database: Database, tx: Connection) -> dict[int, list[Path]]:
             "Upgrade Quipu to open it. Nothing was changed."
         )
     return {number: files for number, files in known.items() if number not in done}
+
+
+def _refuse_if_taken(database: Database, tx: Connection, known: dict[int, list[Path]]) -> None:
+    """CREATE TABLE IF NOT EXISTS would quietly adopt another program's `users` or `events`."""
+    schema = " ".join([_STEPS_DONE, *(path.read_text(encoding="utf-8") for files in known.values() for path in files)])
+    for name in re.findall(r"CREATE TABLE (?:IF NOT EXISTS )?(\w+)", schema):
+        if database.has_table(tx, name):
+            raise Unavailable(f"This database has another program's table, {name}. Give Quipu an empty one.")

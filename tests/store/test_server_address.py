@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 
+import psycopg
 import pytest
 
 from assistant.errors import BadInput, Unavailable
@@ -57,6 +58,14 @@ def test_a_server_that_is_not_there_gives_one_line_without_the_password():
     assert "hunter2" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("table", ["users", "migrations"])
+def test_another_programs_database_is_left_alone(postgres_url, table):
+    with psycopg.connect(postgres_url) as theirs:
+        theirs.execute(f"CREATE TABLE {table} (id INTEGER)")
+    with pytest.raises(Unavailable, match=f"another program's table, {table}"):
+        open_database(load_settings(database_url=postgres_url))
+
+
 @pytest.fixture(scope="module")
 def tls_server():
     server = PostgresServer()
@@ -94,3 +103,10 @@ def test_a_trusted_certificate_gives_an_encrypted_connection(tls_server):
     with database.read() as tx:
         assert tx.value("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
     database.close()
+
+
+def test_a_role_that_cannot_install_pgvector_is_told_what_to_ask_for(tls_server):
+    tls_server.ask("CREATE ROLE plain LOGIN")
+    tls_server.ask("CREATE DATABASE plain OWNER plain")
+    with pytest.raises(Unavailable, match="CREATE EXTENSION vector"):
+        open_database(load_settings(database_url=f"postgresql://plain@127.0.0.1:{tls_server.port}/plain"))
