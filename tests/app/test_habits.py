@@ -107,7 +107,7 @@ def test_a_bad_setting_or_no_terminal_gets_one_line():
     ("module", "unwanted"),
     [
         ("ui.cli", "textual pydantic numpy apsw psycopg onnxruntime"),
-        ("ui.cli, ui.app.running", "pydantic numpy apsw psycopg onnxruntime assistant.commands"),
+        ("ui.cli, ui.app.shell", "pydantic numpy apsw psycopg onnxruntime assistant.commands"),
     ],
 )
 def test_nothing_heavy_is_imported_for_help_or_before_the_first_paint(module, unwanted):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import sys
 import threading
@@ -11,9 +12,6 @@ from typing import TYPE_CHECKING
 
 from assistant.errors import BadInput
 from audio.quiet import native_output_to
-from ui.app.background import wait_for_threads
-from ui.app.shell import QuipuApp
-from ui.app.themes import saved_theme
 
 if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
@@ -21,12 +19,34 @@ if TYPE_CHECKING:
 _LAST_WRITE_S = 5
 
 
+def launch(engine: str | None) -> None:
+    """What a bare `quipu` runs."""
+
+    def open_own() -> Assistant:
+        from ui.cli.common import open_assistant
+
+        return open_assistant(engine=engine)
+
+    run_app(open_own)
+
+
 def run_app(open_assistant: Callable[[], Assistant], *, greeting: str = "") -> None:
+    """`open_assistant` is called in a thread, after the first paint."""
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise BadInput("The app needs a terminal. In a script or a pipe, use `quipu say` or `quipu chat`.")
+    gc.disable()  # Starting up makes next to no garbage, and looking for it takes a tenth of the time.
+    from ui.app.background import wait_for_threads
+    from ui.app.shell import QuipuApp
+    from ui.app.themes import saved_theme
+
+    def after_first_paint() -> Assistant:
+        gc.freeze()
+        gc.enable()
+        return open_assistant()
+
     # What native libraries print is dropped, not logged: a recogniser's notes can hold the words that it heard.
     with native_output_to():
-        app = QuipuApp(open_assistant, theme=saved_theme(), greeting=greeting)
+        app = QuipuApp(after_first_paint, theme=saved_theme(), greeting=greeting)
         app.run()
         app.voice.close()
         if app.opened.is_set() and wait_for_threads(_LAST_WRITE_S):

@@ -49,7 +49,7 @@ _PANES = {
 
 class QuipuApp(keys.KeyedApp):
     TITLE = "Quipu"
-    CSS_PATH = bundled("assets", "styles", "app.tcss")
+    CSS_PATH = bundled("assets", "styles", "frame.tcss")
     AUTO_FOCUS = "Line"
     COMMANDS: ClassVar = {Commands}
     HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (70, "-narrow"), (110, "-wide")]  # noqa: RUF012
@@ -94,12 +94,14 @@ class QuipuApp(keys.KeyedApp):
         yield BottomLine()
 
     def on_ready(self) -> None:
-        self.run_worker(self._open(), group="open")
+        self.call_after_refresh(self.run_worker, self._open, group="open")
 
     async def _open(self) -> None:
         try:
             self.assistant = await in_thread(self._open_assistant)
             starting = await in_thread(lambda: import_module("ui.app.starting"))
+            self.stylesheet.read(bundled("assets", "styles", "screens.tcss"))
+            self.refresh_css(animate=False)
             self.talk = cast("TalkPane", await self._pane("talk"))
             await self.screen_stack[0].query_one("#opening").remove()
             await starting.dress(self, self._greeting)
@@ -189,9 +191,11 @@ class QuipuApp(keys.KeyedApp):
         if self.opened.is_set():
             self.talk.conversation.leaf(pages)
 
-    def action_help(self) -> None:
+    @task(latest_only=True)
+    async def action_help(self) -> None:
         from ui.app.help import Help
 
+        await self.opened.wait()
         self.push_screen(Help())
 
     @on(Changed)
@@ -214,6 +218,7 @@ class QuipuApp(keys.KeyedApp):
         from assistant.commands.money import Undo
         from ui.app.dialogs import Confirm
 
+        await self.opened.wait()
         if await self.push_screen_wait(Confirm("Undo?", "This takes back the last thing that you recorded.", "Undo")):
             self.post_message(Run(Undo(), "Undo"))
 
@@ -285,6 +290,8 @@ class QuipuApp(keys.KeyedApp):
 
     @on(Heard)
     def _heard(self, message: Heard) -> None:
+        if not self.is_running:  # The engine outlives the screen by a moment.
+            return
         match message.event:
             case engine.StateChanged(state):
                 self.voice.enter(state)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from ui.cli.common import open_assistant
+from ui.app import running
 
 if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
@@ -15,9 +15,7 @@ app = typer.Typer()
 
 
 def launch(engine: str | None) -> None:
-    from ui.app.running import run_app
-
-    run_app(lambda: open_assistant(engine=engine))
+    running.launch(engine)
 
 
 @app.command()
@@ -26,8 +24,6 @@ def demo() -> None:
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
-    from ui.app.running import run_app
-
     with TemporaryDirectory(prefix="quipu-demo-", ignore_cleanup_errors=True) as scratch:
 
         def open_sample() -> Assistant:
@@ -35,4 +31,6 @@ def demo() -> None:
 
             return open_demo(Path(scratch))
 
-        run_app(open_sample, greeting="This is a sample household. Try anything: it is thrown away when you quit.")
+        running.run_app(
+            open_sample, greeting="This is a sample household. Try anything: it is thrown away when you quit."
+        )
