@@ -110,8 +110,8 @@ def _money(found: re.Match[str]) -> str:
     one, many, *hundredths = _units(_CODES.get(found["currency"], found["currency"].strip()))
     whole, part = int(found["whole"].replace(",", "")), found["part"] or ""
     if hundredths and len(part) == 2:
-        amounts = [(whole, one, many), (int(part), *hundredths)]
-        said = " and ".join(f"{number_in_words(n)} {names[n != 1]}" for n, *names in amounts if n) or f"zero {many}"
+        amounts = [(whole, [one, many]), (int(part), hundredths)]
+        said = " and ".join(f"{number_in_words(n)} {names[n != 1]}" for n, names in amounts if n) or f"zero {many}"
     else:
         said = f"{_figure(found)} {one if _figure(found) == 'one' else many}"
     return f"minus {said}" if found["minus"] else said

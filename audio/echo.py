@@ -3,14 +3,43 @@
 import math
 import time
 from collections import deque
+from statistics import median_high
 
 from assistant.errors import Unavailable
-from audio.samples import RATE, Chopper, Resampler, Samples, from_pcm, joined, silence, to_pcm
+from audio.samples import RATE, Chopper, Resampler, Samples, decibels, from_pcm, joined, silence, to_pcm
 
 _FRAME = RATE // 100  # WebRTC takes exactly 10 ms at a time.
 _BACKLOG_BLOCKS = 500
-_ECHO_LASTS_SAMPLES = RATE
+_ECHO_LASTS_SAMPLES = RATE // 2
 _MOST_CATCH_UP_FRAMES = 6
+_LEAK_BLOCKS = 25
+_HOLD_BLOCKS = 15  # So that a word keeps its quiet parts.
+_PLAYING_DB = -30
+_DROWNS_DB = 10
+
+
+class _Leak:
+    """How loud the loudspeaker is at the microphone, from the peaks of the last few half-seconds of a reply."""
+
+    def __init__(self) -> None:
+        self._played_db: deque[float] = deque(maxlen=_LEAK_BLOCKS)
+        self._heard_db: list[float] = []
+        self._leaks_db: deque[float] = deque(maxlen=3)
+        self._open_blocks = 0
+
+    def drowned_out(self, played: Samples, heard: Samples) -> bool:
+        """Whether `heard` is too loud to be mostly echo."""
+        self._played_db.append(decibels(played))
+        loudest = max(self._played_db)
+        if loudest > _PLAYING_DB:
+            self._heard_db.append(decibels(heard))
+        if len(self._heard_db) == _LEAK_BLOCKS:
+            self._leaks_db.append(max(self._heard_db) - loudest)
+            self._heard_db.clear()
+        if self._leaks_db and decibels(heard) > max(loudest, _PLAYING_DB) + median_high(self._leaks_db) + _DROWNS_DB:
+            self._open_blocks = _HOLD_BLOCKS
+        self._open_blocks = max(0, self._open_blocks - 1)
+        return self._open_blocks > 0
 
 
 class EchoCanceller:
@@ -28,6 +57,7 @@ class EchoCanceller:
         self._resampler = Resampler(RATE, RATE)
         self._chopper = Chopper(_FRAME)
         self._silent_samples = _ECHO_LASTS_SAMPLES
+        self._leak = _Leak()
         self._skipped_frames = 0  # Played, less heard.
 
     def played(self, block: Samples, rate: int) -> None:
@@ -43,7 +73,9 @@ class EchoCanceller:
         self._make_up_for_rest()
         for frame in played:
             self._note(frame)
-        return joined([self._cancel(frame) for frame in heard.reshape(-1, _FRAME)])
+        cleaned = joined([self._cancel(frame) for frame in heard.reshape(-1, _FRAME)])
+        # WebRTC mutes the user too until it has learned the room, and with headphones there is no room to learn.
+        return heard if self._leak.drowned_out(joined(played), heard) else cleaned
 
     def _played_before(self, moment: float) -> list[Samples]:
         frames = []

@@ -90,10 +90,10 @@ class Whisper:
         return list(self.tokenizer.encode(f" {text}", add_special_tokens=False).ids)
 
     def starts_word(self, token: int) -> bool:
-        return bool(self.tokenizer.id_to_token(token).startswith("Ġ"))
+        return str(self.tokenizer.id_to_token(token)).startswith("Ġ")
 
     def special(self, name: str) -> int:
-        return int(self.tokenizer.token_to_id(f"<|{name}|>"))
+        return int(self.tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0])
 
     def prompt(self, hints: Hints) -> list[int]:
         """Whisper takes this for what was said just before, and goes on in the same spelling and style."""
