@@ -16,6 +16,7 @@ from assistant.ledger.money import show_decimal
 from assistant.text import listed
 
 _ON_THE_BILL = ("payer", "buyer", "with", "among", "for", "present", "part", "weight", "item", "joins", "later")
+_SPELLED_OUT = ("part", "weight", "item", "without", "leave", "treat")
 
 
 def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]) -> None:
@@ -24,9 +25,10 @@ def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]
         return
     answered = said.settled.get("answer_at", 0) if said.settled.get("clarified") else 0
     hedges = {mark for finding in said.book("cues").find("hedge") for mark in finding.marks}
+    spelled_out = {name for mark in said.of_kind(*PEOPLE) if mark.role in _SPELLED_OUT for name in mark.value.names}
     hedges |= _misheard(said, commands)
     for clause in clauses(said.marks):
-        if clause[0].start >= answered and (hedges.intersection(clause) or _is_loose(clause, {ME, *placed})):
+        if clause[0].start >= answered and (hedges.intersection(clause) or _is_loose(clause, {ME, *placed}, spelled_out)):
             raise unclear(said, commands, clause)
 
 
@@ -52,7 +54,7 @@ def unclear(said: Said, commands: Sequence[Command], marks: Sequence[Mark]) -> D
     return Doubt(text, "unclear", options=[option("record")], yes_no=True)
 
 
-def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
+def _is_loose(clause: Sequence[Mark], placed: Collection[str], spelled_out: Collection[str]) -> bool:
     free = [(index, mark) for index, mark in enumerate(clause) if mark.role in (None, "planned")]
     people = [mark.value for _, mark in free if mark.kind in PEOPLE and not mark.value.outsider]
     if any(who.kind == "unknown" and who.label or not set(who.names) <= set(placed) for who in people):
@@ -60,6 +62,9 @@ def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
     cast = [mark.value for mark in clause if mark.kind in PEOPLE and mark.role in _ON_THE_BILL and not mark.value.outsider]
     if any(not set(who.names) <= set(placed) for who in cast):
         return True
+    # What is said of people whose part is spelled out only explains it: "Ana only had soup, so hers is 11".
+    consumed = any(mark.word in wordlist("consuming") for mark in clause)
+    people = [who for who in people if not (who.names and set(who.names) <= set(spelled_out)) and (who.kind != "me" or consumed)]
     about_others = any(who.kind != "me" for who in people)
     if any(_is_left_off_a_list(clause, index) for index in range(len(clause))):
         return True
@@ -71,6 +76,8 @@ def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
             return True
         if mark.kind != "word":
             continue
+        if before.kind == "number" and not before.value.is_money and before.role in ("price", "payer") and is_strange(mark.word) and after.word in ("for", "on"):
+            return True  # Perhaps a currency.
         if after.word == "'s" and before.word in ("is", "was", "were", "are"):
             return True
         if mark.word in wordlist("changes_a_weight") and not is_thing(after.word) and any(m.kind in PEOPLE and m.word != "i" for m in clause):
@@ -78,9 +85,9 @@ def _is_loose(clause: Sequence[Mark], placed: Collection[str]) -> bool:
         if mark.word in wordlist("changes_a_split") or (mark.word in wordlist("changes_an_amount") and before.kind in FIGURES):
             return True
         describes_a_thing = (after.kind == "word" and is_noun(after.word) and not people) or after.word in ("from", "home")
-        if mark.word in wordlist("changes_a_share") and (people or before.kind in PEOPLE) and not describes_a_thing:
+        if mark.word in wordlist("changes_a_share") and (people or (before.kind in PEOPLE and before.role and mark.word != "own")) and not describes_a_thing:
             return True
-        if mark.word in wordlist("negations") and (about_others or before.kind in PEOPLE or after.role in ("with", "for", "split", "even", "among", "payer", "paid", "buyer")):
+        if mark.word in wordlist("negations") and (about_others or (before.kind in PEOPLE and before.role) or after.role in ("with", "for", "split", "even", "among", "payer", "paid", "buyer")):
             return True
     return False
 

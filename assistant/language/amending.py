@@ -6,10 +6,12 @@ from decimal import Decimal
 
 from assistant.commands.money import LOAN, ME, Expense, Paid, Payment, Refund, Share
 from assistant.language.categories import category_of
+from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, Refusal
 from assistant.language.drafts import Draft, find_roles, names_of, people_in
 from assistant.language.entries import draft_of
 from assistant.language.expenses import extras_of, rate_of, said_payers
+from assistant.language.lexicon import is_finite_verb
 from assistant.language.marks import PEOPLE, Mark
 from assistant.language.parts import divide, is_uneven, without
 from assistant.language.patterns import Finding
@@ -17,6 +19,7 @@ from assistant.language.prices import currency_of, day_of, value_of
 from assistant.language.reading import Said
 from assistant.language.rules import you
 from assistant.language.sharers import head_count, named_sharers, who_shares
+from assistant.language.things import description_of
 from assistant.language.who import distinct
 
 Entry = Expense | Payment | Refund
@@ -25,7 +28,11 @@ Entry = Expense | Payment | Refund
 def read_changes(said: Said) -> Draft:
     """The phrases of a correction, and then the ordinary ones."""
     changes = said.afresh().book("changes").claim()
-    return draft_of(said, changes + find_roles(said))
+    draft = draft_of(said, changes + find_roles(said))
+    # "I've found my glasses, and it was 57" is not about glasses.
+    stories = [c for c in clauses(said.marks) if any(is_finite_verb(m.word) for m in c if m.kind == "word") and c[0].clause not in {m.clause for m in said.marks if m.role not in (None, "owner", "aside", "label") or m.kind in ("date", "currency")}]
+    draft.description = description_of(said, [mark for mark in said.marks if not any(mark in story for story in stories)])
+    return draft
 
 
 def amended(entry: Entry, draft: Draft) -> Entry:
@@ -94,6 +101,8 @@ def _swapped(expense: Expense, draft: Draft) -> Expense:
         draft.findings.append(Finding("part", debt.marks, {**debt.slots, "people": debt.slots["from"]}))
     elif debt:
         ends = [names_of(people_in(debt, slot)) or (ME,) for slot in ("from", "to")]
+        if "share" in debt.slots:
+            return replace(expense, shares=tuple(map(Share, distinct((*(s.person for s in shares), *ends[0])))))
         creditor, debtors = ends if debt.role == "loan" else reversed(ends)
         return replace(expense, payers=(Paid(creditor[0]),), shares=tuple(map(Share, debtors)))
     if draft.first("turn_round") and not draft.first("payer"):

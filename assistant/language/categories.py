@@ -9,7 +9,7 @@ from typing import Any
 from assistant.commands.context import KnownRule
 from assistant.commands.rules import CountsAs, Rule
 from assistant.language.lexicon import is_noun, wordlist, singular, stem, table
-from assistant.language.marks import Mark, merged
+from assistant.language.marks import Mark, at, merged
 from assistant.language.tokens import tokens
 from assistant.paths import bundled
 from assistant.text import fold
@@ -90,6 +90,9 @@ def doubts_about(description: str) -> set[str]:
     for _, end, term in _terms(words):
         if end == len(words) - 1 and not _lookup(words[end:]) and not _heads(description) and is_open(term.category):
             doubts.add(term.category)
+    # "Drinks" may be beer, and "sushi" may be lunch.
+    if (category := category_of(description)) and (category == "dining" or category_named(description) == category):
+        doubts |= family(category) if category in ("food", "dining", "alcohol", "utilities", "bills", "transit") else set()
     core = [word for word in words if word not in wordlist("light", "things")] or words[:1]
     if core and not set(table("things")["settled_by"].get(core[0], "").split()) & set(words):
         alone = len(core) == 1 and not (len(words) > 1 and _lookup(words))
@@ -140,6 +143,8 @@ def key_words(text: str) -> set[str]:
 def mentions(description: str, subject: str) -> bool:
     """Whether a description holds all the key words of a subject, and not as part of some other thing's name."""
     wanted, words = key_words(subject), _words(description)
+    if len(_words(subject)) > 1 and _lookup(_words(subject)):
+        return {*map(stem, _words(subject))} <= {*map(stem, words)}
     wanted = (wanted - {stem(word) for word in wordlist("light", "things")}) or wanted
     for start, end, term in _terms(words):
         inside = {stem(word) for word in words[start:end]}
@@ -156,7 +161,10 @@ def join_names(marks: Sequence[Mark], people: frozenset[str]) -> list[Mark]:
         end = index + 1
         for stop in range(min(len(marks), index + _LONGEST_NAME), index + 1, -1):
             inside = words[index:stop]
-            taken = inside[0] in people if inside[1:] == ["'s"] else marks[stop - 1].proper and inside[-1] in people
+            taken = marks[stop - 1].proper and inside[-1] in people
+            if inside[1:] == ["'s"] and at(marks, index - 1).word not in ("at", "from", "to"):
+                owns = at(marks, stop).word in ("was", "is", "share") or is_thing(at(marks, stop).word)
+                taken = inside[0] in people or (owns and inside[0] in wordlist("given", "names"))
             if inside[0] != "'s" and _lookup(inside) and not taken and _needs_joining(inside):
                 end = stop
                 break

@@ -34,8 +34,6 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
         count = int(figure.value) if (figure := several.value("count")) else 2
         return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
     if book.first("last") and not (book.claim("last") and entries_named(said)):
-        if not just_posted(context) and context.turns and any(isinstance(c, Remember) for c in context.turns[0].commands):
-            return None
         return (Undo(),)
     if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
         return None
@@ -71,9 +69,10 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
         if not prices and not said.has("refund", "refunded"):
             return None
         raise Refusal(f"I have no expense {f'for {thing} ' if thing else ''}to refund. Record the expense first.")
-    if not named and category_of(thing) not in (None, expenses[0].category) and not said.says("refunds", "by_a_shop"):
+    other_thing = not named and category_of(thing) not in (None, expenses[0].category)
+    if other_thing and said.says("refunds", "on_a_thing"):
         raise Refusal(f"I have no expense for {thing} to refund. Record the expense first.")
-    if not named and category_of(thing) not in (None, expenses[0].category) and "refund_of" not in said.settled:
+    if other_thing and len(expenses) > 1 and "refund_of" not in said.settled:
         raise Doubt(f"Is that a refund on {expenses[0].description}?", "refund_of", options=[option("refund")], yes_no=True)
     entry = the_one(named or [e for e in just_posted(said.context) if e in expenses] or expenses, said)
     for name in names_of(mark for f in refunds for mark in people_in(f) if mark.value.kind != "we"):
@@ -121,7 +120,7 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
         return ()
     if said.says("cues", "something_new") and not told and not draft.first("extra"):
         return ()
-    if not told and said.says("moods", "frame") or said.says("changes", "not_yet"):
+    if (not cued and said.says("moods", "frame")) or said.has("if") or said.says("changes", "not_yet"):
         return ()
     latest = just_posted(context, 3) or (context.entries[:1] if not _last_turn_told_a_fact(said) else ())
     if (transfer := draft.first(*TRANSFER_ROLES)) and not (cued and transfer.role == "owes" and not transfer.one("amount") and not draft.price):
@@ -144,7 +143,8 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
             return ()
     if cued and not (draft.description and draft.price and draft.first("payer", "paid", "buyer") and draft.first(*SHARER_ROLES) and not told):
         return latest
-    pointing = said.says("cues", "it") or not (draft.price or draft.description) or draft.first("extra") and not draft.price
+    bare = not any(mark.word not in wordlist("grammar") | wordlist("informal") for mark in said.free("word"))
+    pointing = said.says("cues", "it") or (bare and not draft.price) or (draft.first("extra") and not draft.price)
     return just_posted(context) if pointing and not (draft.description and draft.price) else ()
 
 

@@ -13,7 +13,9 @@ from assistant.language.categories import (
     category_of,
     doubts_about,
     is_open,
+    is_thing,
     key_words,
+    lineage,
     mentions,
 )
 from assistant.language.doubts import Doubt, option
@@ -82,9 +84,12 @@ def _may_apply(rule: Rule, expense: Expense) -> bool:
         own, subject = category_of(rule.subject), key_words(rule.subject)
         if expense.category is None:
             return bool(subject) and (own is None or bool(words & subject))
+        if own is None:
+            return bool(subject) and not {"food", "transport", "bills", "housing", "personal care", "health"} & set(lineage(expense.category))
         # A rule about one shop is no rule about its rivals.
         brands = any(not is_ordinary(word) for word in subject) and any(not is_ordinary(word) for word in words)
-        return own is not None and belongs(expense.category, own) and not brands
+        both_exact = all(" " in name and is_thing(name) for name in (rule.subject, expense.description))
+        return belongs(expense.category, own) and not brands and not both_exact
     if any(belongs(doubt, rule.category) for doubt in doubts_about(expense.description)):
         return True
     return expense.category is None and not categories_of(expense.description) and (is_open(rule.category) or any(map(is_strange, words)))

@@ -73,7 +73,7 @@ def find_roles(said: Said) -> list[Finding]:
     findings += _listed_parts(said, findings)
     findings += book.claim(*book.roles[len(before) + 1 :])
     findings.sort(key=lambda finding: finding.marks[0].start if finding.marks else 0)
-    for finding in [finding for finding in findings if _hands_over_things(finding, said.marks)]:
+    for finding in [finding for finding in findings if _hands_over_things(finding, said.marks) or _is_not_so(finding, said)]:
         finding.release()
         findings.remove(finding)
     return _after_repairs([_with_subject(finding, said.marks) for finding in findings if finding.marks], said.marks)
@@ -86,6 +86,14 @@ def _hands_over_things(finding: Finding, marks: Sequence[Mark]) -> bool:
         return False
     index = marks.index(amount)
     return counted_thing(marks, index) and (amount.value.value <= 12 or not is_thing(marks[index + 1].word))
+
+
+def _is_not_so(finding: Finding, said: Said) -> bool:
+    """An equivalent is in another currency than the price, and a rate is for one unit."""
+    if figure := finding.value("equivalent"):
+        return all(mark.value.currency in (None, figure.currency) for mark in said.of_kind("number"))
+    per = finding.one("per")
+    return per is not None and per.kind == "number" and per.value.value != 1
 
 
 def _with_subject(finding: Finding, marks: Sequence[Mark]) -> Finding:

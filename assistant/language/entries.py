@@ -17,7 +17,7 @@ from assistant.language.lexicon import is_finite_verb, is_verb, wordlist
 from assistant.language.marks import PEOPLE, SENTENCE_ENDS, Mark, at
 from assistant.language.moods import real_only
 from assistant.language.patterns import Finding
-from assistant.language.prices import find_prices
+from assistant.language.prices import counted_thing, find_prices
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
 from assistant.language.things import description_of
@@ -154,7 +154,7 @@ def _owing_as_parts(findings: list[Finding], said: Said) -> list[Finding]:
     """After "I paid 60 for dinner", "Sam owes me 20" is his part of it and not a second debt."""
     if any(f.role in ("payment", "settle") for f in findings):
         return [f for f in findings if not (f.role == "owes" and not _has_own_thing(f, said))]
-    totals = [m for m in said.free("number") if m.value.is_money or m.value.value > 12] + [f for f in findings if f.role in ("payer", "buyer", "each") and f.one("amount")]
+    totals = [m for m in said.free("number") if not counted_thing(said.marks, said.marks.index(m)) and not m.value.labels] + [f for f in findings if f.role in ("payer", "buyer", "each") and f.one("amount")]
     result = []
     for finding in findings:
         if finding.role == "owes" and (totals and (finding.one("amount") or any(f.role in _PAYING for f in findings)) or finding.one("part")):
@@ -318,7 +318,7 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
         return known or money or bool(roles & set(_SPLITTING)) or any(m.word in wordlist("spending") for m in said.marks)
     if roles & {"plan", "denial", "request", "income"} or said.settled.get("told_to_remember"):
         return False
-    if roles & set(_PAYING) and (known or money or splits or said.has("bought", "purchased")):
+    if roles & set(_PAYING) and (known or money or splits or said.has("bought", "purchased", "hired", "rented", "booked", "ordered")):
         return True
     if said.says("cues", "price_statement") and not (splits and said.of_kind("date")) and "record" not in roles:
         return splits and _confirmed(said, "Has that been paid?")

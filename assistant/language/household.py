@@ -1,5 +1,6 @@
 """Turns about people and groups: who the roommates are, which trip it is, what somebody is called."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -120,6 +121,7 @@ def _start_group(finding: Finding, said: Said) -> Iterator[Command]:
     words = _label(finding.slots["name"], said) if "name" in finding.slots else ""
     if "place" in finding.slots:
         words = f"{_label(finding.slots['place'], said)} trip"
+    words = re.sub(r"^(trip|holiday|vacation) (?:to|in|through|around) (.+)", r"\2 trip", words)
     known = group_named(words, said.context.groups)
     is_trip = bool(words) and (fold(words).split()[-1] in _GROUP_WORDS or "called" in finding.slots)
     if (known or is_trip) and not (fold(words) in _GROUP_WORDS and not known) and not any(m.value.is_money for m in said.of_kind("number") if m.clause == finding.marks[0].clause):

@@ -100,6 +100,8 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
         return _Look.SURE if mark.proper and not (after.proper or is_thing(after.word) or is_thing(word)) else _Look.WORDLIKE
     if is_strange(word):
         return _Look.STRANGE
+    if mark.proper and before.word == "with" and is_ordinary(word) and is_noun(word) and not is_noun(after.word):
+        return None if word in wordlist("never_names", "names") else _Look.WORDLIKE
     if not is_noun(word) or is_thing(word) or not word.isalpha() or word in wordlist("never_names", "names"):
         return None
     if any(word in wordlist(kind, "names") for kind in ("traders", "relations", "circles", "outsiders")):
@@ -153,6 +155,8 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     if left.kind == "person" and (gets_a_thing or not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after))):
         priced = after.kind == "number" or after.word in ("was", "is", "for")
         described = any(is_thing(mark.word) for mark in marks[max(0, index - 8) : index] if mark.kind == "word")
+        if left.text.istitle() and left.value.is_named and marks[index].text.islower() and before.word != "and":
+            return False  # Whoever gives one name its capital gives the next one too.
         if before.word == "and" or (joined and not priced) or goes_on or (described and left.value.is_named and is_strange(marks[index].word) and after.word != "was"):
             return not (priced and at(marks, index - 3).kind == "number" and left.value.kind != "me")
     joined = after.word in wordlist("list_joins")

@@ -74,6 +74,15 @@ def _ordinal(marks: Sequence[Mark], index: int) -> _Reading | None:
     return (index + 1, "ordinal", _ORDINALS[word]) if word in _ORDINALS else None
 
 
+def _spoken_time(marks: Sequence[Mark], index: int) -> _Reading | None:
+    """ "Half past three", "ten past 6"."""
+    minutes = marks[index].word in ("half", "quarter", "five", "ten", "twenty")
+    link = at(marks, index + 1).word
+    hour = at(marks, index + 2).word
+    on_the_clock = 0 < (_SMALL.get(hour, 0) or (int(hour) if re.fullmatch("[0-9]{1,2}", hour) else 0)) <= 12
+    return (index + 3, "time", None) if minutes and on_the_clock and (link == "past" or (marks[index].word, link) == ("quarter", "to")) else None
+
+
 def _fraction(marks: Sequence[Mark], index: int) -> _Reading | None:
     word, after = marks[index].word, at(marks, index + 1).word
     if at(marks, index - 1).word in ("first", "second") or at(marks, index + 2).word == "'s":
@@ -322,4 +331,4 @@ def _longer_ratios(marks: list[Mark]) -> Iterator[Mark]:
             yield mark
 
 
-_READERS = (_joined_digits, _fraction, _ordinal, _amount, _currency)
+_READERS = (_joined_digits, _spoken_time, _fraction, _ordinal, _amount, _currency)

@@ -157,8 +157,10 @@ def _read_after_undo(said: Said, parts: int) -> Commands | None:
     """ "Scratch that, I paid 45 for the taxi" corrects; "undo that. I lent Sam 20" undoes and goes on."""
     lead = said.says("undoing", "leading")
     rest = said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]) if lead else None
-    if not rest or parts > 1 or not rest.of_kind("number") or not said.context.entries or read_correction(said):
+    if not rest or parts > 1 or not rest.of_kind("number") or not said.context.entries:
         return None
+    if correction := read_correction(said):
+        return correction
     commands = read_entries(rest)
     return (Undo(), *commands) if commands else None
 

@@ -222,7 +222,7 @@ _SLOTS: dict[str, tuple[Callable[[Mark], bool], str, int]] = {
     "me": (lambda mark: mark.kind == "person" and mark.value.kind == "me", "person", 1),
     "we": (lambda mark: mark.kind == "person" and mark.value.kind == "we", "person", 1),
     "noun": (lambda mark: mark.kind in ("word", "name") and is_noun(mark.word), "word name", 1),
-    "plural": (lambda mark: mark.kind == "word" and is_plural(mark.word.split()[-1]), "word", 1),
+    "plural": (lambda mark: mark.kind in ("word", "name") and is_plural(mark.word.split()[-1]), "word name", 1),
     "verb": (lambda mark: mark.kind in ("word", "name") and is_finite_verb(mark.word), "word name", 1),
     "thing": (_in_thing, "word", _MAX_THING),
     "text": (lambda mark: mark.kind != "stop" and mark.word != "with", "", _MAX_THING),

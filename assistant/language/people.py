@@ -73,7 +73,7 @@ def _mark_labels(marks: list[Mark], context: Context) -> list[Mark]:
         start = index + (marks[index].word in ("my", "our", "the"))
         start += start > index and at(marks, start).word in ("whole", "other", "entire", "little", "big", "older", "younger")
         found = None
-        for end in range(min(len(marks), start + (_LONGEST_LABEL if context.labels or context.groups else 1)), start, -1):
+        for end in range(min(len(marks), start + _LONGEST_LABEL), start, -1):
             if all(mark.kind == "word" for mark in marks[start:end]) and (found := _label(marks, index, start, end, context)):
                 break
         result.append(merged(marks[index:end], "person", found) if found else marks[index])
@@ -104,7 +104,11 @@ def _label(marks: Sequence[Mark], index: int, start: int, end: int, context: Con
         return Who("label", (ME, *people) if whole else people, words, labels[0].fact_id)
     if found := _group(words, before, context):
         return found
-    if end - start > 1 or not _is_word_for_people(words):
+    if end - start > 1:
+        plain = marks[index].word in ("my", "our") and not any(mark.word in wordlist("grammar") or is_finite_verb(mark.word) for mark in marks[start:end])
+        last = marks[end - 1].word
+        return Who("unknown", label=words) if plain and _is_word_for_people(last) and not is_outsider(last) else None
+    if not _is_word_for_people(words):
         return None
     if called:
         name = known_names(context).get(label_key(words)) or known_names(context).get(words) or words.title()
@@ -146,7 +150,9 @@ def _mark_owners(marks: list[Mark]) -> list[Mark]:
     result: list[Mark] = []
     for index, mark in enumerate(marks):
         before, after = at(result, len(result) - 1), at(marks, index + 1)
-        if mark.word != "'s" or before.kind != "person":
+        if mark.word == "'s" and before.kind in ("fraction", "percent", "number"):
+            result.append(replace(mark, word="is"))
+        elif mark.word != "'s" or before.kind != "person":
             result.append(mark)
         elif after.word in wordlist("after_is") or (after.kind == "word" and after.word.endswith("ed") and is_finite_verb(after.word)):
             mark.word = "has" if is_finite_verb(after.word) or after.word in ("just", "already", "been") else "is"
@@ -206,7 +212,7 @@ def _listed_with(marks: Sequence[Mark], index: int) -> set[str]:
                 between.word == "," for between in marks[min(place, index) : max(place, index)]
             )
             if mark.kind == "person" and not subject and marks[index].word not in ("he", "she", "his", "they"):
-                names.update(mark.value.names if mark.value.is_named else ())
+                names.update(mark.value.names if mark.value.is_named or (mark.word == "me" and marks[index].value.is_named) else ())
             elif mark.word not in wordlist("list_joins"):
                 break
     return names if at(marks, index + 1).word in ("and", ",") or marks[index].value.is_named or at(marks, index + 1).kind == "person" else set()

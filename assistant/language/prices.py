@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.commands.context import Context
 from assistant.commands.rules import InCurrency
-from assistant.language.categories import category_of, key_words, least_price
+from assistant.language.categories import category_of, is_thing, key_words, least_price
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.lexicon import is_noun, is_plural, table, wordlist
 from assistant.language.marks import Mark, at
@@ -31,6 +31,8 @@ class _Odds(IntEnum):
 def find_prices(marks: Sequence[Mark]) -> list[Mark]:
     """The unclaimed numbers that are prices. The others get the role of mere labels."""
     odds = {mark: _odds(marks, i) for i, mark in enumerate(marks) if mark.kind == "number" and not mark.role}
+    if any(mark.value.is_money for mark in odds):
+        odds |= {mark: _Odds.SLIGHT for mark in odds if odds[mark] == _Odds.FAIR and _is_in_a_story(mark, marks)}
     elsewhere = any(mark.kind == "number" and mark.role in ("each", "part", "owes", "payer") for mark in marks)
     prices = [mark for mark in odds if odds[mark] >= _Odds.FAIR]
     if not prices and not elsewhere:
@@ -38,6 +40,14 @@ def find_prices(marks: Sequence[Mark]) -> list[Mark]:
     for mark in odds:
         mark.role = None if mark in prices else "label"
     return prices
+
+
+def _is_in_a_story(number: Mark, marks: Sequence[Mark]) -> bool:
+    """ "We sat in seats 21 and 22": a clause about where or when, in a turn whose real price has its sign."""
+    clause = [mark for mark in marks if mark.clause == number.clause]
+    before = clause[: clause.index(number)]
+    placed = any(mark.word in ("in", "on", "at", "from") for mark in before[-4:]) and before[-1].word not in ("was", "at")
+    return placed and not any(mark.role not in (None, "owner", "aside", "present") for mark in clause) and not any(is_thing(mark.word) and mark.word not in wordlist("numbered_or_bought") for mark in before[-1:])
 
 
 def _odds(marks: Sequence[Mark], index: int) -> _Odds:
@@ -108,7 +118,7 @@ def value_of(mark: Mark, said: Said, description: str = "", likely: Iterable[Dec
     if "." in mark.word:  # "1.200" is a thousand and more, except where a currency has three decimals.
         if DECIMALS[currency] == 3 or currency not in ("USD", "GBP"):
             return Decimal(small if DECIMALS[currency] == 3 else large)
-    elif not DECIMALS[currency]:
+    elif not DECIMALS[currency] or (currency in wordlist("small_units", "currencies") and small < 10):
         return Decimal(large)
     elif chosen := _nearer(small, large, likely or _remembered(description, context)):
         return chosen

@@ -119,7 +119,7 @@ def _pair(said: Said) -> tuple[str, str | None] | None:
 def _balance(finding: Finding, said: Said) -> Command | None:
     said.book("asking").claim("aside")
     subject, pair = subject_of(said), _pair(said)
-    if not pair or (pair == (ME, None) and subject and category_of(subject) and not entries_about(subject, said.context)):
+    if not pair or (pair == (ME, None) and not said.has("who") and subject and category_of(subject) and not entries_about(subject, said.context)):
         return None
     if subject and said.has("for") and entries_about(subject, said.context) and pair[0] == ME and not said.others:
         return ShowEntries(search_of(said))

@@ -11,6 +11,7 @@ from assistant.language.clauses import number_clauses
 from assistant.language.dates import mark_dates
 from assistant.language.marks import PEOPLE, Mark, quote
 from assistant.language.numbers import mark_numbers
+from assistant.language.paraphrases import in_plain_words
 from assistant.language.patterns import Finding, Phrasebook
 from assistant.language.people import mark_people
 from assistant.language.repairs import apply_repairs
@@ -66,7 +67,7 @@ def read(words: str, context: Context, settled: Mapping[str, Any] | None = None)
     known = known_names(context)
     marks = tokens(words)
     mend_typos(marks, lambda word: word in known or is_thing(word))
-    marks = join_names(marks, frozenset(known))
+    marks = join_names(in_plain_words(marks), frozenset(known))
     marks = mark_dates(mark_numbers(marks), context.today, context.locale)
     verdicts = {key.removeprefix("person:"): value for key, value in settled.items() if key.startswith("person:")}
     marks = apply_repairs(mark_people(marks, context, [word for word, is_person in verdicts.items() if not is_person]))

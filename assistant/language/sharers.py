@@ -107,7 +107,7 @@ def _for(draft: Draft, payers: Sequence[str], for_: list[Mark]) -> Sharers | Non
         raise who_shares(payers) if tuple(payers) != (ME,) else Doubt("Are you in on it too? Name everyone who shares it.", "sharers")
     if category_of(draft.description) == "gifts" and not set(payers) & set(names) and not draft.said.has("owe", "owes", "back"):
         draft.accounted.update(names)
-        return None
+        return None if draft.first("split", "even", "ways") or tuple(payers) != (ME,) else Sharers((ME,))
     if len(names) == 1 and draft.first("split", "even", "ways", "ratio"):
         return None
     return Sharers(names, _by_name(for_))
@@ -119,7 +119,7 @@ def implied_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
     owners = [mark for mark in draft.people("owner") if not mark.value.outsider]
     given_parts = names_of(mark for mark in draft.people(*PART_ROLES) if mark.value.kind != "we")
     we = [mark for mark in said.of_kind(*PEOPLE) if mark.value.kind == "we" and mark.role not in ("aside", "place")]
-    shared = draft.first("split", "even", "ways", "ratio", "without", "weight") or any(mark.role for mark in we)
+    shared = draft.first("split", "even", "ways", "ratio", "weight") or any(mark.role for mark in we) or (draft.first("without") and not owners)
     if given_parts and not (shared and said.context.current_group):
         return Sharers(distinct((*given_parts, *(everyone(draft, payers) if shared else ()))), given_parts)
     if owners and not _is_just_we(owners) and not (shared and not draft.first("even") and len(owners) == 1):

@@ -85,8 +85,8 @@ def _teaches(draft: Draft) -> bool:
     if draft.first("always", "until", "each_time"):
         return True
     # With no "always", only the present tense shows a rule: "groceries are split 60/40", but not "split the taxi".
-    exact = any(f.slots["part"][0].kind == "number" for f in draft.all("part", "item"))
-    subject = description_of(draft.said)
+    exact = any(f.slots["part"][0].kind == "number" for f in draft.all("part", "item")) and not draft.first("ratio")
+    subject = description_of(draft.said) or ("everything" if draft.first("everything") else "")
     regular = belongs(category_of(subject), "bills") or belongs(category_of(subject), "housing")
     fresh = any(key_words(subject) & key_words(entry.description) for entry in just_posted(draft.said.context))
     return bool(draft.said.says("cues", "habit") and subject and not past and not fresh and (not exact or (len(draft.all("part")) == 1 and regular)))

@@ -30,6 +30,9 @@ def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Comman
     """`said` is the stretch of the turn that is about this transfer."""
     if finding.role == "settle":
         return _settle(finding, price, said)
+    bidding = finding.marks[0].word in ("lend", "spot", "venmo", "zelle") and not finding.one("from")
+    if bidding and "done" not in said.settled:
+        raise Doubt("I can't move money. Has that already happened?", "done", options=[option("happened")], yes_no=True)
     sources, targets = _ends(finding, said)
     pairs = [(source, target) for source in sources for target in targets if source != target]
     if not pairs:
