@@ -81,4 +81,5 @@ def _toggle_theme(app: QuipuApp) -> None:
 
 @task(latest_only=True)
 async def keep_theme(app: QuipuApp) -> None:
+    app.reload()  # A table's cells keep the colours that they were drawn in.
     await change_setting(app.assistant.settings, "theme", app.theme)
