@@ -16,7 +16,7 @@ from assistant.text import listed
 
 SHARER_ROLES = ("among", "with", "for", "present", "personal", "treat", "same")
 PART_ROLES = ("part", "weight", "item", "rest")
-_RIVALS = (("payer", "buyer", "paid"), SHARER_ROLES, ("even", "ratio"), ("ways",), ("extra",))
+_RIVALS = (("payer", "buyer", "paid"), SHARER_ROLES, ("even", "ratio"), ("ways",), ("extra",), ("payment", "loan", "owes"))
 _VALUES = ("number", "percent", "fraction")
 
 
@@ -126,7 +126,8 @@ def _after_repairs(findings: list[Finding], marks: Sequence[Mark]) -> list[Findi
             kept.append(finding)
             continue
         for mark in finding.marks:
-            mark.role = None if mark is finding.one("amount") else "repaired"
+            restated = any(other.role == finding.role and other.one("amount") for other in later)
+            mark.role = None if mark is finding.one("amount") and not restated else "repaired"
     return kept
 
 
@@ -178,6 +179,8 @@ def _pairs(chain: list[int], marks: Sequence[Mark]) -> list[tuple[Mark, Mark]]:
 
 
 def _hangs_on_before(marks: Sequence[Mark], index: int) -> bool:
+    if marks[index].kind == "owner":
+        return False
     name = marks[index].word
     while at(marks, index - 1).kind == "person" or at(marks, index - 1).word in wordlist("list_joins"):
         closed = at(marks, index - 2).kind != "person" or at(marks, index - 3).word == "and"

@@ -34,7 +34,7 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
     findings = find_roles(said.afresh())
     if not supposing:
         findings = real_only(said, findings)
-    findings = _owing_as_parts(_trades_as_expenses(_waived_as_forgiven(findings), said), said)
+    findings = _owing_as_parts(_trades_as_expenses(_debt_as_paid(_waived_as_forgiven(findings), said), said), said)
     prices = _prices(said, findings)
     anchors = _anchors(said, findings, prices)
     if not (supposing or _reports_money(said, findings, prices)):
@@ -60,7 +60,7 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
         expense = expense_of(draft, carries_on)
         if isinstance(previous, Expense) and index:
             expense = replace(expense, day=expense.day or previous.day, currency=expense.currency or previous.currency)
-        commands.append(expense)
+        commands += [expense] * (expense not in commands)  # A recogniser may repeat a sentence.
         placed |= draft.accounted
         previous = expense
     account_for(said, commands, placed | people_of(commands))
@@ -134,6 +134,16 @@ def _waived_as_forgiven(findings: list[Finding]) -> list[Finding]:
         return findings
     others = [finding for finding in findings if finding is not waived and finding.role != "forgive"]
     return [*others, Finding("forgive", waived.marks, waived.slots)]
+
+
+def _debt_as_paid(findings: list[Finding], said: Said) -> list[Finding]:
+    """ "Sam paid the 50", when 50 is just what Sam owes."""
+    real = [finding for finding in findings if finding.role != "aside"]
+    if len(real) != 1 or real[0].role != "payer" or not (amount := real[0].one("amount")) or description_of(said):
+        return findings
+    names = [mark.value.names for mark in people_in(real[0])]
+    owed = any([(debt.debtor,)] == names and amount.kind == "number" and debt.amount == amount.value.value for debt in said.context.debts)
+    return [Finding("payment", real[0].marks, {"from": people_in(real[0]), "amount": [amount]})] if owed else findings
 
 
 def _trades_as_expenses(findings: list[Finding], said: Said) -> list[Finding]:
@@ -327,7 +337,7 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
         return False
     if said.others and said.has("our", "us") and known and not said.says("cues", "not_a_price"):
         return True
-    if splits or "record" in roles or (parts and known) or (_followed(said, findings) and description):
+    if splits or "record" in roles or (parts and (known or (prices and said.others))) or (_followed(said, findings) and description):
         return True
     return _is_note(said, figures[0], known, money, "with" in roles or "for" in roles, description)
 

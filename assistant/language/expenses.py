@@ -180,7 +180,8 @@ def _with_payers(expense: Expense, draft: Draft, model: Expense | None) -> Expen
 def _with_shares(expense: Expense, draft: Draft, model: Expense | None) -> Expense:
     said, payers = draft.said, [payer.person for payer in expense.payers]
     sharers, base, rule_id = _sharers(expense, draft, model, payers)
-    absent = names_of(draft.people("without"))
+    denied = [mark.instead_of for mark in said.of_kind(*PEOPLE) if mark.instead_of and mark.role not in ("payer", "buyer")]
+    absent = names_of([*draft.people("without"), *denied])
     names = [name for name in sharers.names if name not in absent]
     draft.accounted.update(absent)
     count = head_count(draft)
@@ -214,6 +215,7 @@ def _sharers(
     named = named_sharers(draft, payers)
     own_parts = is_uneven(draft) or draft.is_even or draft.first("ratio", "ways") is not None
     if named:
+        named = replace(named, names=distinct((*named.names, *names_of(draft.people("joins")))))
         known = None if own_parts else rule_for(SplitLike, expense, context, settled)
         if known and isinstance(action := known.rule.action, SplitLike) and {s.person for s in action.shares} == set(named.names):
             return named, action.shares, known.id

@@ -5,7 +5,7 @@ from enum import Enum
 
 from assistant.language.categories import category_of, is_thing, lineage
 from assistant.language.clauses import number_clauses
-from assistant.language.lexicon import is_base_verb, is_finite_verb, is_noun, is_ordinary, wordlist
+from assistant.language.lexicon import is_base_verb, is_finite_verb, is_noun, is_ordinary, is_verb, wordlist
 from assistant.language.marks import PEOPLE, Mark, at, merged
 from assistant.language.patterns import Phrasebook
 from assistant.language.who import SPEAKER, Who
@@ -69,7 +69,7 @@ _PLACES = {
 
 def is_strange(word: str) -> bool:
     """Whether no list knows a word, so that it may be a name, a shop or a dish."""
-    return len(word) > 1 and word.replace("-", "").replace("'", "").isalpha() and not is_ordinary(word) and not is_thing(word)
+    return len(word) > 1 and word.rstrip("0123456789").replace("-", "").replace("'", "").isalpha() and not is_ordinary(word) and not is_thing(word)
 
 
 def _written(text: str) -> str:
@@ -102,7 +102,8 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
         return _Look.STRANGE
     if mark.proper and before.word == "with" and is_ordinary(word) and is_noun(word) and not is_noun(after.word):
         return None if word in wordlist("never_names", "names") else _Look.WORDLIKE
-    if not is_noun(word) or is_thing(word) or not word.isalpha() or word in wordlist("never_names", "names"):
+    plain = word not in wordlist("grammar") | wordlist("informal") and (mark.proper or is_base_verb(word))
+    if not (is_noun(word) or (plain and is_verb(word))) or is_thing(word) or not word.isalpha() or word in wordlist("never_names", "names"):
         return None
     if any(word in wordlist(kind, "names") for kind in ("traders", "relations", "circles", "outsiders")):
         return None

@@ -11,7 +11,7 @@ from assistant.commands.context import Context
 from assistant.commands.rules import InCurrency
 from assistant.language.categories import category_of, is_thing, key_words, least_price
 from assistant.language.doubts import Doubt, Refusal, option
-from assistant.language.lexicon import is_noun, is_plural, table, wordlist
+from assistant.language.lexicon import is_noun, is_ordinary, is_plural, table, wordlist
 from assistant.language.marks import Mark, at
 from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
@@ -71,6 +71,9 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
         return _Odds.SLIGHT
     if not figure.is_count:
         return _Odds.SURE
+    priced_next = after.word in ("was", "for", "cost", ",") and at(marks, index + 2).kind == "number"
+    if priced_next and (before.word in ("a", "an") or (before.kind == "word" and not is_ordinary(before.word) and not is_thing(before.word)) or before.proper and before.kind == "word" and after.word != ","):
+        return _Odds.SLIGHT  # "Halo 5 for 60".
     if before.word in ("ending", "ends") or (before.word in ("in", "with") and at(marks, index - 2).word in ("ending", "ends")):
         return _Odds.NONE
     few = figure.value <= 12 and (before.word in ("for", "of", "x") or after.word in ("of", "x"))

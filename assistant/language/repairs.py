@@ -46,8 +46,10 @@ def _replaced(earlier: Sequence[Mark], new: Mark, after: Mark) -> Mark | None:
         others = [mark for mark in alike if mark.value.kind != "me"]
         if new.value.is_named and len(others) == 1 and after.kind == "stop":
             return others[0]
+        if after.word in ("too", "as", "also"):
+            return None
         starts_anew = is_finite_verb(after.word) or after.kind in ("number", "percent") or after.word in ("and", "just")
-        return alike[-1] if adjacent and new.value.kind != "pronoun" and not (starts_anew and len(earlier) > 3) else None
+        return alike[-1] if adjacent and new.value.kind != "pronoun" and not (starts_anew and len(earlier) > 2) else None
     if new.kind == "number" and after.word in ("of", "ways", "people"):
         return alike[-1] if adjacent else None
     prices = [mark for mark in alike if mark.kind != "number" or mark.value.is_money]
