@@ -123,8 +123,16 @@ def test_a_request_is_heard_and_approved_in_conversation(quipu):
     propose_money(quipu, AGENT, DINNER)
     assert quipu.turn("yes").entries == []
     assert "from planner" in quipu.turn("what is waiting for approval?").reply
-    assert quipu.turn("yes", channel="elsewhere").entries == []
-    assert len(quipu.turn("yes").entries) == 1
+    assert len(quipu.turn("yes, approve it").entries) == 1
+
+
+@pytest.mark.parametrize(
+    "answer", ["yes", "no but thanks", "deny request 1", "deny it, 60 is too much", "don't approve it"]
+)
+def test_no_other_answer_to_a_request_just_read_out_approves_it(quipu, answer):
+    propose_money(quipu, AGENT, DINNER)
+    quipu.turn("what is waiting for approval?")
+    assert quipu.turn(answer).entries == []
 
 
 def test_with_several_waiting_the_user_is_asked_which(quipu):

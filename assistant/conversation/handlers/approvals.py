@@ -6,7 +6,7 @@ from dataclasses import replace
 from assistant.agents.approvals import Request, find_request, record_decision, waiting
 from assistant.agents.rehearsal import effect_of, entries_of, in_words, post_all, rehearsed
 from assistant.commands import Command
-from assistant.commands.context import OFFER, OpenQuestion, PastTurn
+from assistant.commands.context import PastTurn
 from assistant.commands.dialogue import Decide, ShowApprovals
 from assistant.commands.money import Edit, Expense, Payment, SettleUp
 from assistant.conversation.gathering import gather
@@ -29,10 +29,9 @@ def _show(command: ShowApprovals, turn: Turn) -> Outcome:
     if not requests:
         return Outcome(_NOTHING)
     used = tuple(key for request in requests[:_MOST_SPOKEN] for key in request.memory_ids)
-    if len(requests) > 1:
-        return Outcome(f"{_read_out(requests)} Say approve or deny, and the number.", used=used)
-    offer = OpenQuestion("Shall I approve it?", OFFER, commands=(Decide(True, requests[0].id),))
-    return Outcome(f"{_read_out(requests)} {offer.text}", question=offer, used=used)
+    # No question is left open, so only the word itself approves: no loose answer can be taken for a yes.
+    how = f"Say approve or deny{', and the number' if len(requests) > 1 else ''}."
+    return Outcome(f"{_read_out(requests)} {how}", used=used)
 
 
 @carry_out.register
@@ -42,7 +41,6 @@ def _decide(command: Decide, turn: Turn) -> Outcome:
     if not requests:
         return declined(_NOTHING)
     if len(requests) > 1:
-        # No commands are held for the answer, so that "deny the first" cannot be taken as picking one to approve.
         return replace(_show(ShowApprovals(), turn), status="asked")
     [request] = requests
     if request.status == "expired":
