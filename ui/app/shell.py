@@ -322,7 +322,6 @@ class QuipuApp(keys.KeyedApp):
             self.notify(f"{text} {more}", severity="warning" if problem else "information")
 
     def _show_usage(self, usage: engine.Usage) -> None:
-        self.voice.usage = usage
         used = f"{usage.seconds / 60:.1f} min · {usage.input_tokens + usage.output_tokens:,} tokens"
         self._cloud.update(Content.assemble(("▲ Audio is leaving this machine for OpenAI", "bold"), f" · {used}"))
         self._cloud.display = usage.live

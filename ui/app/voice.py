@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from audio.engine import Engine, Event, MicState, OnEvent, Problem, StateChanged, Usage
+from audio.engine import Engine, Event, MicState, OnEvent, Problem, StateChanged
 from ui.app.background import explained, in_thread
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ class Heard(Message):
 class Voice:
     def __init__(self, open_engine: OpenEngine, post: Callable[[Message], object]) -> None:
         self.state = MicState.LOADING
-        self.usage: Usage | None = None
         self.engine: Engine | None = None
         self.muted = False
         self.hands_free = False
@@ -44,7 +43,7 @@ class Voice:
         settings = assistant.settings
         async with self._opening:
             await in_thread(self.close)
-            self.usage, self.hands_free = None, settings.hands_free and settings.use_voice
+            self.hands_free = settings.hands_free and settings.use_voice
             self._tell(StateChanged(MicState.LOADING if settings.use_voice else MicState.UNAVAILABLE))
             if not settings.use_voice:
                 return
