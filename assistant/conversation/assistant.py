@@ -20,7 +20,7 @@ from assistant.conversation.results import Prepared, TurnResult, as_result
 from assistant.errors import BadInput, QuipuError
 from assistant.ledger.debts import balances
 from assistant.ledger.people import Roster
-from assistant.limits import MAX_TURN_CHARS
+from assistant.limits import MAX_TURN_CHARS, check_day
 from assistant.memory.recall import recall
 from assistant.memory.working import latest_turns, revise_reply
 from assistant.providers.embedding import Embedder, choose_embedder
@@ -233,8 +233,7 @@ class Assistant:
     def _local(self, at: datetime | None) -> datetime:
         """A time without a zone is on the user's own clock."""
         zone, at = self.settings.zone, at or self.clock()
-        if not 1900 <= at.year <= 2999:
-            raise BadInput("A turn's time must be between the years 1900 and 2999.")
+        check_day(at)
         return at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)
 
     def _finish(self, result: TurnResult, after_commit: Callable[[], str], speaker: Speaker) -> TurnResult:

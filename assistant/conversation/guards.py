@@ -12,6 +12,7 @@ from assistant.language.rules import applies
 from assistant.ledger.bills import work_out
 from assistant.ledger.entries import STANDING, Entry, select_entries
 from assistant.ledger.money import show_decimal, to_decimal
+from assistant.ledger.people import Roster
 from assistant.ledger.recurring import ORIGIN as RECURRING
 from assistant.ledger.recurring import recurring_bills
 from assistant.store.change import View
@@ -44,7 +45,8 @@ def doubts(turn: Turn, entry: Entry) -> Iterator[str]:
 def paid_by_hand(view: View, expense: Expense, day: date) -> bool:
     """Whether the user has recorded a recurring bill themselves, a few days from its due date."""
     bill = work_out(expense, view.settings.currency)
-    return bool(_same_bills(view, expense, day, bill.total_minor, bill.currency))
+    sharers = set(map(Roster(view).usual_name, bill.shares))
+    return any(set(each.shares) == sharers for each in _same_bills(view, expense, day, bill.total_minor, bill.currency))
 
 
 def _same_bills(view: View, like: Expense, day: date, amount_minor: int, currency: str) -> list[Entry]:

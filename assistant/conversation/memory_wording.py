@@ -39,6 +39,8 @@ def as_answer(memory: Memory, today: date) -> str:
             return sentence(f"Earlier I had: {said}")
         if memory.valid_to > memory.learned_at:
             return sentence(f"Until {day_name(memory.valid_to.date(), today)}, I had: {said}")
+    if memory.learned_at.date() != today and any(word.among("relative") for word in words_of(said)):
+        return sentence(f"On {day_name(memory.learned_at.date(), today)} {who_said(memory)}: {said}")
     heard = memory.topic in ("fact", "note", "transcript") and memory.source != USER
     if not heard and memory.topic != "mention":
         return sentence(said)

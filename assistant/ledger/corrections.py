@@ -52,6 +52,8 @@ def edit(change: Change, entry_id: str, replacement: Expense | Payment | Refund)
     reversals = post(change, map(reversal_of, removed))
     draft = _draft(change, replace(replacement, day=replacement.day or old.day), old)
     added = post(change, [replace(draft, first_version=old.line)])
+    if refunds and (draft.currency != old.currency or draft.amount_minor < sum(each.amount_minor for each in refunds)):
+        raise BadInput("That expense has a refund which would no longer fit it. Delete the refund first.")
     for refund in refunds:
         again = Refund(
             added[0].id, to_decimal(refund.amount_minor, refund.currency), currency=refund.currency, day=refund.day
@@ -64,16 +66,17 @@ def undo_last(change: Change) -> Correction:
     """Take back the speaker's latest turn that touched the ledger. Each further undo goes one turn further back."""
     before = change.last_seq + 1
     while latest := select_entries(change, _UNDOABLE, [before, change.speaker.id, *change.speaker.owners], limit=1):
-        entries = list(walk_entries(change, f"e.turn_id = ? AND {_NOT_RECURRING}", [latest[0].turn_id]))
-        correction = _take_back(change, entries)
+        entries = list(walk_entries(change, "e.turn_id = ?", [latest[0].turn_id]))
+        # Bills that fell due during a turn are not what the user is taking back, unless the turn posted nothing else.
+        told = [entry for entry in entries if not (entry.origin or "").startswith(RECURRING)]
+        correction = _take_back(change, told or entries)
         if correction.posted:
             return correction
         before = entries[0].seq
     return Correction([], [])
 
 
-_NOT_RECURRING = f"(e.origin IS NULL OR e.origin NOT LIKE '{RECURRING}%')"
-_UNDOABLE = f"""e.seq < ? AND e.recorded_by = ? AND e.undoes_turn IS NULL AND {_NOT_RECURRING}
+_UNDOABLE = """e.seq < ? AND e.recorded_by = ? AND e.undoes_turn IS NULL
     AND NOT EXISTS (SELECT 1 FROM entries u WHERE u.owner IN (?, ?) AND u.undoes_turn = e.turn_id)"""
 
 

@@ -89,15 +89,17 @@ class Web:
     def __init__(self, view: View, currency: str) -> None:
         self._view, self._currency = view, currency
         self._owes: dict[str, dict[str, int]] = defaultdict(dict)
-        self._changed: dict[Pair, date] = {}
+        self._changed: set[Pair] = set()
+        self._changed_on: dict[frozenset[str], date] = {}
         # In order of name, so that circles of equal length close the same way on every engine.
-        for debtor, creditor, amount in view.tx.rows(
-            """SELECT d.debtor, d.creditor, d.amount_minor FROM debts d
+        for debtor, creditor, amount, day in view.tx.rows(
+            """SELECT d.debtor, d.creditor, d.amount_minor, d.changed_on FROM debts d
                JOIN people p ON p.owner = d.owner AND p.id = d.creditor
                WHERE d.owner = ? AND d.currency = ? ORDER BY p.name""",
             *(view.speaker.ledger, currency),
         ):
             self._owes[debtor][creditor] = amount
+            self._changed_on[frozenset((debtor, creditor))] = date.fromisoformat(day)
 
     def add(self, moves: Iterable[tuple[Pair, int]], day: date) -> Counter[Pair]:
         """Add these debts, then cancel the circles that they close, shortest first. Returns what was cancelled."""
@@ -125,7 +127,11 @@ class Web:
         )
         tx.many(
             "INSERT INTO debts (owner, currency, debtor, creditor, amount_minor, changed_on) VALUES (?, ?, ?, ?, ?, ?)",
-            [(*key, d, c, self._owes[d][c], day) for (d, c), day in self._changed.items() if c in self._owes[d]],
+            [
+                (*key, d, c, self._owes[d][c], self._changed_on[frozenset((d, c))])
+                for d, c in self._changed
+                if c in self._owes[d]
+            ],
         )
 
     def _shift(self, pair: Pair, amount: int, day: date) -> Pair | None:
@@ -137,7 +143,8 @@ class Web:
         after = before + amount
         if abs(after) > _MAX_DEBT_MINOR:
             raise BadInput("That would make a debt too large to store.")
-        self._changed[debtor, creditor] = self._changed[creditor, debtor] = day
+        self._changed |= {pair, (creditor, debtor)}
+        self._changed_on[frozenset(pair)] = max(day, self._changed_on.get(frozenset(pair), day))
         if after < 0:
             debtor, creditor = creditor, debtor
         if after:

@@ -177,7 +177,9 @@ def entry_by_id(view: View, entry_id: str) -> Entry:
 def full_entry_id(view: View, start: str) -> str:
     """The one id that begins like this, since listings show only the first characters."""
     low, high = (f"{start.lower()}{padding[len(start) :]}" for padding in _ID_RANGE)
-    found = select_entries(view, "e.id BETWEEN ? AND ?", (low, high), limit=2, order="any") if is_id(low) else []
+    found = (
+        select_entries(view, "e.id BETWEEN ? AND ?", (low, high), limit=2, order="any") if start and is_id(low) else []
+    )
     if len(found) != 1:
         raise NotFound(f"{'Several entries have' if found else 'No entry has'} an id that starts with {start[:40]!r}.")
     return found[0].id

@@ -10,6 +10,7 @@ from assistant.ledger.entries import Draft, Entry
 from assistant.ledger.groups import ensure_group
 from assistant.ledger.money import DECIMALS
 from assistant.ledger.people import Roster
+from assistant.limits import check_day
 from assistant.store.change import Change
 from assistant.store.database import marks, stamp
 from assistant.text import printable, stems
@@ -47,6 +48,7 @@ class _Writer:
         self._signature = (change.turn_id, change.speaker.id, stamp(change.at), stamp(change.now))
 
     def add(self, draft: Draft) -> Entry:
+        check_day(draft.day)
         speaker = self._change.speaker
         paid, shares = self._by_id(draft.paid), self._by_id(draft.shares)
         if sum(paid.values()) != sum(shares.values()) or min([*paid.values(), *shares.values()], default=-1) < 0:

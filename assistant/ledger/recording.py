@@ -1,6 +1,7 @@
 """From an expense, a payment or a refund as it was told, to the entry that records it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -16,7 +17,7 @@ from assistant.ledger.money import currency_code, nearest, show, to_decimal, to_
 from assistant.ledger.people import Roster
 from assistant.ledger.splits import DRIFT_SCALE, divide, rounded
 from assistant.store.change import Change, View
-from assistant.text import one_line
+from assistant.text import fold, one_line
 
 FORGIVEN = "forgiven"
 
@@ -51,7 +52,7 @@ def draft_payments(view: View, payment: Payment) -> list[Draft]:
     """One entry for a stated amount. Without one, an entry for each currency in which the sender owes the receiver."""
     roster = Roster(view)
     sender, receiver = roster.usual_name(payment.sender), roster.usual_name(payment.receiver)
-    if sender.casefold() == receiver.casefold():
+    if fold(sender) == fold(receiver):
         raise BadInput("A payment needs two different people.")
     told = payment.currency and currency_code(payment.currency)
     owed = {d.currency: d.amount_minor for d in debts(view, roster) if (d.debtor, d.creditor) == (sender, receiver)}
@@ -121,61 +122,73 @@ def refunds_of(view: View, expense: Entry) -> list[Entry]:
 
 def as_command(entry: Entry) -> Expense | Payment | Refund:
     """What would post this entry again. A correction starts from it."""
-
-    def decimal(amount_minor: int) -> Decimal:
-        return to_decimal(amount_minor, entry.currency)
-
-    amount = decimal(entry.amount_minor)
     if entry.kind == "refund":
-        return Refund(entry.refund_of or "", amount, currency=entry.currency, day=entry.day)
-    if entry.kind == "payment":
-        sender, receiver = next(iter(entry.paid)), next(iter(entry.shares))
-        forgiven = FORGIVEN in entry.description
-        return Payment(
-            sender,
-            receiver,
-            amount,
-            Fraction(1),
-            entry.currency,
-            entry.day,
-            entry.description,
-            forgiven,
-            group=entry.group,
+        return Refund(
+            entry.refund_of or "",
+            to_decimal(entry.amount_minor, entry.currency),
+            currency=entry.currency,
+            day=entry.day,
         )
-    said = entry.as_said
-    # Its names are another member's view, or out of date, unless they are the ones that the entry shows now.
-    if said and (_names(said.payers), _names(said.shares) | _item_people(said)) == (set(entry.paid), set(entry.shares)):
-        return replace(said, description=entry.description)
+    if said := _as_said_with_todays_names(entry):
+        return said
+    currency, total = entry.original or (entry.currency, entry.amount_minor)
+    amount = to_decimal(total, currency)
+    booked = to_decimal(entry.amount_minor, entry.currency)
+    rate = Rate(entry.currency, Fraction(booked) / Fraction(amount)) if entry.original else None
+    if entry.kind == "payment":
+        payment = Payment(
+            next(iter(entry.paid)), next(iter(entry.shares)), amount, currency=currency, day=entry.day, rate=rate
+        )
+        return replace(
+            payment, description=entry.description, forgiven=FORGIVEN in entry.description, group=entry.group
+        )
+    paid, shares = (
+        {name: to_decimal(part, currency) for name, part in divide(total, side).items()}
+        for side in (entry.paid, entry.shares)
+    )
     equal = max(entry.shares.values()) - min(entry.shares.values()) <= 1
     return Expense(
         description=entry.description,
         amount=amount,
-        currency=entry.currency,
+        currency=currency,
         day=entry.day,
-        payers=tuple(Paid(name, decimal(part) if len(entry.paid) > 1 else None) for name, part in entry.paid.items()),
-        shares=tuple(Share(name, None if equal else decimal(part)) for name, part in entry.shares.items()),
+        payers=tuple(Paid(name, part if len(paid) > 1 else None) for name, part in paid.items()),
+        shares=tuple(Share(name, None if equal else part) for name, part in shares.items()),
+        rate=rate,
         category=entry.category,
         group=entry.group,
     )
 
 
-def _names(parts: tuple[Paid, ...] | tuple[Share, ...]) -> set[str]:
-    return {part.person for part in parts}
-
-
-def _item_people(expense: Expense) -> set[str]:
-    return {person for item in expense.items for person in item.people}
+def _as_said_with_todays_names(entry: Entry) -> Expense | None:
+    """It may have been told by another member, or before a rename. Its people are in the order of the postings."""
+    said = entry.as_said
+    if not said:
+        return None
+    payers = dict.fromkeys(payer.person for payer in said.payers)
+    sharers = dict.fromkeys(
+        [*(share.person for share in said.shares), *(p for item in said.items for p in item.people)]
+    )
+    if (len(payers), len(sharers)) != (len(entry.paid), len(entry.shares)):
+        return None
+    now = dict(zip([*payers, *sharers], [*entry.paid, *entry.shares], strict=True))
+    return replace(_renamed(said, now.__getitem__), description=entry.description)
 
 
 def _with_usual_names(expense: Expense, roster: Roster) -> Expense:
-    usual = roster.usual_name
+    spellings: dict[str, str] = {}
     shares = expense.shares or (() if expense.items else (Share(ME),))
+    expense = replace(expense, payers=expense.payers or (Paid(ME),), shares=shares)
+    return _renamed(expense, lambda name: spellings.setdefault(fold(name), roster.usual_name(name)))
+
+
+def _renamed(expense: Expense, name_for: Callable[[str], str]) -> Expense:
     return replace(
         expense,
-        payers=tuple(replace(payer, person=usual(payer.person)) for payer in expense.payers or (Paid(ME),)),
+        payers=tuple(replace(payer, person=name_for(payer.person)) for payer in expense.payers),
         # Someone named twice, once by a nickname, still has one share.
-        shares=tuple(dict.fromkeys(replace(share, person=usual(share.person)) for share in shares)),
-        items=tuple(replace(item, people=tuple(map(usual, item.people))) for item in expense.items),
+        shares=tuple(dict.fromkeys(replace(share, person=name_for(share.person)) for share in expense.shares)),
+        items=tuple(replace(item, people=tuple(map(name_for, item.people))) for item in expense.items),
     )
 
 

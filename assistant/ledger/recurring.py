@@ -1,14 +1,17 @@
 """Bills that come round again, and when each is due."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import count
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.commands.codec import decode, encode
 from assistant.commands.household import Repeat
 from assistant.errors import BadInput
+from assistant.limits import check_day
 from assistant.store.change import Change, View
 from assistant.store.database import new_id
 
@@ -48,15 +51,21 @@ def recurring_bills(view: View, due_by: date = date.max) -> list[RecurringBill]:
     ]
 
 
-def schedule(change: Change, repeat: Repeat) -> RecurringBill:
+def schedule(change: Change, repeat: Repeat, replacing: Sequence[RecurringBill] = ()) -> RecurringBill:
+    """It starts after the last date for which a bill that it replaces was posted."""
+    check_day(repeat.first_due)
     if not (1 <= repeat.every <= 366 and 1 <= (repeat.day_of_month or 1) <= 31):
         raise BadInput("A bill repeats every 1 to 366 days, weeks, months or years, on day 1 to 31.")
-    bill = RecurringBill(new_id(), repeat, 0, due_date(repeat, 0))
+    covered = max((due_date(old.repeat, old.times_due - 1) for old in replacing if old.times_due), default=date.min)
+    times = next(times for times in count() if due_date(repeat, times) > covered)
+    bill = RecurringBill(new_id(), repeat, times, due_date(repeat, times))
+    for old in replacing:
+        stop(change, old)
     if repeat.until and repeat.until < bill.next_due:
         raise BadInput("That bill would end before it is first due.")
     change.tx.run(
-        "INSERT INTO recurring_bills (owner, ledger_id, id, command, next_due) VALUES (?, ?, ?, ?, ?)",
-        *(*change.speaker.owners, bill.id, json.dumps(encode(repeat)), bill.next_due),
+        "INSERT INTO recurring_bills (owner, ledger_id, id, command, times_due, next_due) VALUES (?, ?, ?, ?, ?, ?)",
+        *(*change.speaker.owners, bill.id, json.dumps(encode(repeat)), times, bill.next_due),
     )
     change.log(change.speaker.id, "bill.scheduled", bill.id)
     return bill

@@ -7,8 +7,8 @@ from typing import Literal
 from assistant.commands.money import LOAN, ME
 from assistant.commands.reports import Search
 from assistant.ledger.debts import Balances, balances, debts, direct_debts
-from assistant.ledger.entries import Entry, walk_entries
-from assistant.ledger.groups import group_id, group_names
+from assistant.ledger.entries import STANDING, Draft, Entry, walk_entries
+from assistant.ledger.groups import find_group, group_id, group_names
 from assistant.ledger.people import Roster
 from assistant.ledger.searching import conditions
 from assistant.ledger.settling import Plan, plan
@@ -62,21 +62,43 @@ def spending(view: View, search: Search, person: str | None = ME, by: Grouping |
 
 
 def group_balances(view: View, group: str) -> Balances:
-    """Net positions from this group's own entries."""
-    roster = Roster(view)
+    """Net positions from this group's own entries, less what its people have since settled outside it."""
+    roster, key = Roster(view), group_id(view, group)
     nets: dict[str, Counter[str]] = defaultdict(Counter)
     for currency, person_id, amount in view.tx.rows(
         """SELECT e.currency, p.person_id, SUM(p.amount_minor) FROM entries e
            JOIN postings p ON p.owner = e.owner AND p.entry_id = e.id
            WHERE e.owner = ? AND e.group_id = ? GROUP BY 1, 2""",
-        *(view.speaker.ledger, group_id(view, group)),
+        *(view.speaker.ledger, key),
     ):
         nets[currency][roster.name_of(person_id)] += amount
+    still_owes = Counter[tuple[str, str]]()
+    for debt in debts(view, roster):
+        still_owes[debt.currency, debt.debtor] += debt.amount_minor
+    started = view.tx.value("SELECT MIN(seq) FROM entries WHERE owner = ? AND group_id = ?", view.speaker.ledger, key)
+    outside = f"e.seq > ? AND e.kind = 'payment' AND e.group_id IS NULL AND {STANDING}"
+    for payment in walk_entries(view, outside, [started]) if started else ():
+        # Such a payment may have been for anything. It settles only what the debtor no longer owes to anyone.
+        net = nets[payment.currency]
+        debtor, creditor = (end(payment.people, key=net.__getitem__) for end in (min, max))
+        settled = max(0, min(-net[debtor] - still_owes[payment.currency, debtor], net[creditor]))
+        net[debtor] += settled
+        net[creditor] -= settled
     return {
         code: {name: n for name, n in sorted(net.items()) if n}
         for code, net in sorted(nets.items())
         if any(net.values())
     }
+
+
+def belongs_to_group(view: View, payment: Draft) -> bool:
+    """Not if it pays debts from outside its group as well, which would leave the group looking overpaid."""
+    if not payment.group or not find_group(view, payment.group):
+        return False
+    pair = (payment.currency, *payment.people)
+    in_all = sum(debt.amount_minor for debt in debts(view) if (debt.currency, debt.debtor, debt.creditor) == pair)
+    in_group = -group_balances(view, payment.group).get(payment.currency, {}).get(payment.people[0], 0)
+    return min(payment.amount_minor, in_all) <= max(0, in_group)
 
 
 def plans(view: View, group: str | None = None) -> dict[str, Plan]:

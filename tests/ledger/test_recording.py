@@ -11,7 +11,7 @@ from assistant.conversation.assistant import Assistant
 from assistant.conversation.checking import all_faults
 from assistant.ledger.entries import select_entries
 from assistant.ledger.recording import as_command
-from assistant.ledger.reports import plans
+from assistant.ledger.reports import group_balances, plans
 from tests.support.ledger import bill, nets, pairs, payment, record
 
 
@@ -182,3 +182,28 @@ def test_closing_a_trip_gives_its_total_and_takes_no_more_bills(quipu):
         == "Lisbon is closed, at $200.00 in all. To settle it, Sam pays you $100.00."
     )
     assert "closed" in quipu.run(bill("taxi", "20", ME, "Sam", group="Lisbon")).reply
+
+
+def test_settling_everything_settles_a_trip_and_paying_other_debts_does_not(quipu, engine):
+    def trip():
+        return quipu.read(lambda view: group_balances(view, "Lisbon"))
+
+    record(quipu, bill("rent", "1000", ME, "Sam"), SetGroup("Lisbon", ("Sam",), switch=True))
+    record(quipu, bill("dinner", "60", ME, "Sam", group="Lisbon"))
+    record(quipu, payment("Sam", ME, "10", group="Lisbon"), payment("Sam", ME, "400"))
+    assert trip() == {"USD": {"Sam": -2000, ME: 2000}}
+    record(quipu, SettleUp("Sam"))
+    assert trip() == {}
+
+
+def test_a_correction_keeps_the_split_after_a_rename_and_the_rate_of_a_payment(quipu):
+    record(quipu, bill("wifi", "90", Share("Sam", percent=Fraction(70)), ME), Rename("Sam", "Samuel"))
+    record(quipu, payment("Lena", ME, "33", rate=Rate("EUR", Fraction(30, 33))))
+    paid, wifi = quipu.read(select_entries)
+    assert record(quipu, Edit(wifi.id, replace(as_command(wifi), amount=D(100)))).entries[1].shares["Samuel"] == 7000
+    moved = record(quipu, Edit(paid.id, replace(as_command(paid), day=date(2026, 3, 1)))).entries[1]
+    assert (moved.currency, moved.amount_minor, moved.original) == ("EUR", 3000, ("USD", 3300))
+
+
+def test_a_new_name_in_two_spellings_is_one_person(quipu):
+    assert record(quipu, bill("dinner", "90", ME, "Zoë", "zoe")).entries[0].shares == {ME: 4500, "Zoë": 4500}

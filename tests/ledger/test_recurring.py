@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime
 from decimal import Decimal as D
 
 from assistant.commands.dialogue import Say
-from assistant.commands.household import Repeat, StopRepeating
+from assistant.commands.household import Repeat, SetGroup, StopRepeating
 from assistant.commands.money import ME, Share, Undo
 from assistant.commands.rules import Rule, SplitLike, TeachRule
 from assistant.ledger.recurring import due_date
@@ -63,3 +63,30 @@ def test_a_new_rule_shapes_later_bills_and_leaves_old_ones(quipu):
     teach(Share(ME), Share("Sam", weight=D(2)))
     assert on(quipu, 5, 1).entries[0].shares == {ME: 2000, "Sam": 4000}
     assert nets(quipu)["Sam"] == "-70.00"
+
+
+def test_a_bill_that_can_no_longer_be_split_is_reported_and_holds_nothing_up(quipu):
+    on(quipu, 3, 18, Repeat(bill("rent", "40", ME, category="rent"), date(2026, 4, 1)))
+    record(quipu, TeachRule(Rule("Sam pays 50", SplitLike((Share("Sam", D(50)), Share(ME))), "rent", "rent")))
+    result = on(quipu, 4, 1)
+    assert (result.status, result.entries) == ("done", [])
+    assert "could not post rent for April 1" in result.reply
+
+
+def test_restating_a_bill_on_its_due_day_starts_next_time(quipu):
+    on(quipu, 4, 1, Repeat(RENT, date(2026, 4, 1)))
+    assert on(quipu, 4, 1, Repeat(bill("rent", "1900", ME, "Sam"), date(2026, 4, 1))).entries == []
+    assert on(quipu, 5, 1).balances["USD"]["Sam"] == -185_000
+
+
+def test_a_groups_bill_follows_its_members(quipu):
+    on(quipu, 3, 18, SetGroup("Flat", ("Sam", "Priya")))
+    on(quipu, 3, 18, Repeat(bill("rent", "900", ME, "Sam", "Priya", group="Flat"), date(2026, 4, 1)))
+    on(quipu, 3, 19, SetGroup("Flat", joining=("Lena",), leaving=("Priya",), day=date(2026, 4, 15)))
+    assert [list(entry.shares) for entry in on(quipu, 5, 1).entries] == [[ME, "Sam", "Priya"], [ME, "Sam", "Lena"]]
+
+
+def test_undo_takes_back_a_bill_that_was_just_announced(quipu):
+    on(quipu, 3, 18, bill("dinner", "10", "Sam"))
+    on(quipu, 3, 18, Repeat(RENT, date(2026, 3, 18)))
+    assert on(quipu, 3, 18, Undo()).balances["USD"]["Sam"] == -1000

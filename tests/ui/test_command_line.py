@@ -91,7 +91,7 @@ def test_the_ledger_can_be_kept_without_a_sentence(run):
         "entries"
     ][0]
     assert dinner["shares"] == {"me": "66.00", "Sam": "44.00"}
-    edited = json.loads(run(f"edit {dinner['id'][:8]} --amount 200 --json"))["entries"][1]
+    edited = json.loads(run(f"edit {dinner['id'][:8]} --amount 220 --json"))["entries"][1]
     run(f"refund {edited['id'][:8]} 20")
     run("add taxi 30 --paid-by Priya --with Priya --date 2026-01-05")
     run("pay Sam me 30")
@@ -124,9 +124,19 @@ def test_recurring_bills_by_command(run):
     assert run("bills") == "There are no recurring bills.\n"
 
 
-@pytest.mark.parametrize("line", ["add tea 1,5", "add tea 4 --currency tea", "undo zz", "groups join Nowhere Sam"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "add tea 1,5",
+        "add tea 4 --currency tea",
+        "undo zz",
+        "groups join Nowhere Sam",
+        "add x 4 --group Nowhere",
+        "add x 4 --date 9999-12-31",
+    ],
+)
 def test_bad_options_are_named(run, line):
-    with pytest.raises(QuipuError, match=r"1,5|tea|zz|Nowhere"):
+    with pytest.raises(QuipuError, match=r"1,5|tea|zz|Nowhere|2999"):
         run(line)
 
 

@@ -111,12 +111,20 @@ def with_people(
     return replace(expense, shares=tuple(map(share, named)) or expense.shares, payers=paid or expense.payers)
 
 
+def check_group(view: View, name: str | None) -> None:
+    """A mistyped name should not start a new group."""
+    from assistant.ledger.groups import group_id
+
+    if name is not None:
+        group_id(view, name)
+
+
 def completed(view: View, command: Command) -> Command:
     """With the user's rules, current group and categories applied, as they would be to a sentence."""
+    from assistant.conversation.gathering import gather
     from assistant.language.parser import complete
 
-    from assistant.conversation.gathering import gather
-
+    check_group(view, getattr(command, "group", None))
     return complete((command,), replace(gather(view, "cli"), question=None), "")[-1]
 
 

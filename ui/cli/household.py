@@ -43,11 +43,8 @@ def _list(context: typer.Context, of: Literal["people", "groups", "bills"]) -> N
 
 
 def _on_group(name: str, command: Command) -> None:
-    """A mistyped name should not start a new group."""
-    from assistant.ledger.groups import group_id
-
     def build(view: View) -> Command:
-        group_id(view, name)
+        forms.check_group(view, name)
         return command
 
     run(build, as_json=False)

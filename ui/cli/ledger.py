@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -92,7 +93,9 @@ def pay(
     """Record a payment from one person to another."""
     from assistant.commands.money import Payment
 
-    payment = Payment(sender, receiver, number(amount) if amount else None, currency=code(currency), day=parse_day(day))
+    payment = Payment(
+        sender, receiver, None if amount is None else number(amount), currency=code(currency), day=parse_day(day)
+    )
     payment = replace(payment, forgiven=forgiven, rate=forms.rate(rate), group=group)
     run(lambda view: forms.completed(view, payment), as_json=as_json, yes=yes)
 
@@ -115,7 +118,7 @@ def refund(
     from assistant.commands.money import Refund
     from assistant.ledger.entries import full_entry_id
 
-    figure = number(amount) if amount else None
+    figure = None if amount is None else number(amount)
     run(lambda view: Refund(full_entry_id(view, entry), figure, day=parse_day(day)), as_json=as_json, yes=yes)
 
 
@@ -125,14 +128,14 @@ def undo(entry: Annotated[str | None, typer.Argument(metavar="[ID]")] = None, as
     from assistant.commands.money import Undo
     from assistant.ledger.entries import full_entry_id
 
-    run(lambda view: Undo(entry and full_entry_id(view, entry)), as_json=as_json)
+    run(lambda view: Undo(None if entry is None else full_entry_id(view, entry)), as_json=as_json)
 
 
 @app.command()
 def edit(
     entry: EntryId,
     description: str | None = None,
-    amount: str | None = None,
+    amount: Annotated[str | None, typer.Option(help="The new total, with any tax and tip.")] = None,
     others: With = None,
     shares: Shares = None,
     payers: Payers = None,
@@ -150,7 +153,7 @@ def edit(
 
     told = {
         "description": description,
-        "amount": amount and number(amount),
+        "amount": None if amount is None else number(amount),
         "currency": code(currency),
         "day": parse_day(day),
     }
@@ -158,9 +161,12 @@ def edit(
     changes: dict[str, Any] = {name: value for name, value in told.items() if value is not None}
 
     def build(view: View) -> Edit:
+        forms.check_group(view, group)
         old = entry_by_id(view, full_entry_id(view, entry))
         command = as_command(old)
         if isinstance(command, Expense):
+            if amount is not None:
+                command = replace(command, count=Decimal(1), extras=())
             return Edit(old.id, forms.with_people(replace(command, **changes), others, shares, payers))
         if others or shares or payers or not all(hasattr(command, name) for name in changes):
             raise BadInput(f"That cannot be changed on a {old.kind}. Undo it, and record it again.")

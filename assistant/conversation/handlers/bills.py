@@ -6,12 +6,13 @@ from datetime import date
 
 from assistant.commands.context import CHOICE, Context, OpenQuestion
 from assistant.commands.household import Repeat, StopRepeating
-from assistant.commands.money import ME, Expense
+from assistant.commands.money import ME, Expense, Share
 from assistant.commands.rules import SplitLike
 from assistant.conversation.guards import paid_by_hand
 from assistant.conversation.outcome import Outcome, Turn, asked, carry_out, declined
 from assistant.conversation.remembering import remember_entries
 from assistant.conversation.wording import a_few, day_name, people, read_back, rhythm
+from assistant.errors import BadInput
 from assistant.language.parser import complete
 from assistant.language.rules import applies
 from assistant.ledger.bills import work_out
@@ -34,9 +35,7 @@ def _repeat(command: Repeat, turn: Turn) -> Outcome:
     for name in (*worked.paid, *worked.shares):
         roster.ensure(change, name)
     older = [b for b in recurring_bills(change) if stems(b.repeat.expense.description) == stems(expense.description)]
-    for bill in older:
-        stop(change, bill)
-    said = _in_words(change, schedule(change, replace(command, expense=expense)))
+    said = _in_words(change, schedule(change, replace(command, expense=expense), replacing=older))
     due = catch_up(turn)
     reply = " ".join(filter(None, [said, "That replaces the earlier one." if older else "", due.reply]))
     return replace(due, reply=reply, used=expense.shaped_by)
@@ -74,7 +73,13 @@ def catch_up(turn: Turn) -> Outcome:
     said: list[str] = []
     for bill in recurring_bills(turn.change, due_by=turn.change.today):
         days = take_due_dates(turn.change, bill)
-        posted = list(_post_due(turn, bill, days))
+        try:
+            with turn.change.tentatively():
+                posted = list(_post_due(turn, bill, days))
+        except BadInput as error:
+            # A rule may have changed under it. That must not hold up this turn and every later one.
+            said.append(f"I could not post {_name(bill)} for {_dates(days, turn.change.today)}. {error}")
+            continue
         said += _announced(turn.change.today, bill, days, posted)
         entries += posted
     if entries:
@@ -84,16 +89,27 @@ def catch_up(turn: Turn) -> Outcome:
 
 def _post_due(turn: Turn, bill: RecurringBill, days: list[date]) -> Iterator[Entry]:
     for day in days:
-        expense = _as_shared_now(replace(bill.repeat.expense, day=day), turn.context)
+        expense = _by_the_rules(
+            _for_the_members(replace(bill.repeat.expense, day=day), day, turn.context), turn.context
+        )
         if bill.repeat.unit in ("month", "year") and paid_by_hand(turn.change, expense, day):
             continue
         yield from post(turn.change, [replace(draft_expense(turn.change, expense), origin=bill.origin(day))])
 
 
-def _as_shared_now(expense: Expense, context: Context) -> Expense:
+def _for_the_members(expense: Expense, day: date, context: Context) -> Expense:
+    """A bill that a whole group shared equally is shared by whoever is in the group when it is due."""
+    group = next((group for group in context.groups if group.name == expense.group), None)
+    if not group or group.closed:
+        return replace(expense, group=None)
+    changes = {date.min, *(when for member in group.members for when in (member.joined, member.left) if when)}
+    whole_group = any(set(expense.shares) == set(map(Share, group.members_on(when))) for when in changes)
+    members = group.members_on(day)
+    return replace(expense, shares=tuple(map(Share, members))) if whole_group and members else expense
+
+
+def _by_the_rules(expense: Expense, context: Context) -> Expense:
     """A bill whose sharers came from a rule, or that named none, follows the rule that holds when it is due."""
-    if expense.group and any(group.closed and group.name == expense.group for group in context.groups):
-        expense = replace(expense, group=None)
     named_nobody = all(share.person == ME for share in expense.shares)
     rules = [
         k
@@ -114,12 +130,16 @@ def _announced(today: date, bill: RecurringBill, days: list[date], posted: list[
     if len(posted) == 1:
         yield f"Recurring bill posted: {read_back(posted[0], today)}"
     elif posted:
-        dates = a_few([day_name(entry.day, today) for entry in posted])
+        dates = _dates([entry.day for entry in posted], today)
         last = posted[-1]
         yield f"Recurring bill posted {len(posted)} times, for {dates}. Each time: {read_back(last, last.day)}"
     if skipped := sorted(set(days) - {entry.day for entry in posted}):
-        dates = a_few([day_name(day, today) for day in skipped])
+        dates = _dates(skipped, today)
         yield f"You had already recorded {_name(bill)} for {dates}, so I did not post it again."
+
+
+def _dates(days: list[date], today: date) -> str:
+    return a_few([day_name(day, today) for day in days])
 
 
 def _name(bill: RecurringBill) -> str:

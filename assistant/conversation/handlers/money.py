@@ -14,6 +14,7 @@ from assistant.ledger.debts import debts, direct_debts
 from assistant.ledger.entries import Draft, Entry
 from assistant.ledger.posting import post
 from assistant.ledger.recording import draft_expense, draft_payments, draft_refund
+from assistant.ledger.reports import belongs_to_group
 from assistant.text import listed, sentence
 
 _MOST_READ_BACK = 5
@@ -28,7 +29,7 @@ def _expense(command: Expense, turn: Turn) -> Outcome:
 
 @carry_out.register
 def _payment(command: Payment, turn: Turn) -> Outcome:
-    outcome = _posted(turn, draft_payments(turn.change, command))
+    outcome = _paid(turn, command)
     standing = between(turn.change, command.sender, command.receiver, now=bool(outcome.entries))
     if outcome.entries:
         return replace(outcome, reply=f"{outcome.reply} {standing}", used=command.shaped_by)
@@ -44,7 +45,7 @@ def _settle_up(command: SettleUp, turn: Turn) -> Outcome:
     )
     payment = replace(payment, group=group.name if group else None)
     back = replace(payment, sender=command.other, receiver=command.person)
-    outcome = _posted(turn, draft_payments(turn.change, payment) + draft_payments(turn.change, back))
+    outcome = _paid(turn, payment, back)
     standing = between(turn.change, command.person, command.other, now=bool(outcome.entries))
     return replace(outcome, reply=f"{outcome.reply or 'Nothing is owed.'} {standing}")
 
@@ -75,6 +76,11 @@ def _edit(command: Edit, turn: Turn) -> Outcome:
     correction = edit(turn.change, command.entry_id, command.replacement)
     said = " ".join(read_back(entry, turn.change.today) for entry in correction.added)
     return _corrected(turn, correction, f"Corrected. {said}")
+
+
+def _paid(turn: Turn, *payments: Payment) -> Outcome:
+    drafts = [draft for payment in payments for draft in draft_payments(turn.change, payment)]
+    return _posted(turn, [d if belongs_to_group(turn.change, d) else replace(d, group=None) for d in drafts])
 
 
 def _posted(turn: Turn, drafts: list[Draft]) -> Outcome:
