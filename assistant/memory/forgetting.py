@@ -31,6 +31,8 @@ _MOST_FOUND = 1_000
 def memories_about(view: View, about: str) -> list[Memory]:
     """What "forget the door code" means: the latest version of each fact, rule or episode with all of those words."""
     question = subject_of(about)
+    if not question.needed and not question.mine:
+        return []
     found = [
         memory
         for kind in ("semantic", "procedural", "episodic")

@@ -25,7 +25,7 @@ _DEEPER = 10
 _LASTING = 2.0  # A fact or a rule is short and has no neighbours, yet is worth more than an episode like it.
 _EVEN_SCORE, _SCORE_SPREAD = 7.0, 2.5
 _APPLIED = {"rule": ("a rule on this subject",), "label": ("says who was meant",)}
-_CLOSE, _CLOSE_WITH_A_WORD = 0.42, 0.18
+_CLOSE, _CLOSE_WITH_A_SYNONYM, _CLOSE_WITH_A_WORD = 0.42, 0.33, 0.18
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,11 @@ def search_memories(
 
 
 def recalled_by_id(view: View, scores: Mapping[str, float]) -> list[Recalled]:
-    """Best first. Those that have been erased are left out."""
-    found = [
-        Recalled(each.id, each.kind, each.text, scores[each.id], each.ref, each.entry_id, _APPLIED.get(each.topic, ()))
-        for each in rows.by_ids(view, scores)
-    ]
+    """Best first. Those that have been erased are left out. A score of 1 means that the turn applied it."""
+    found = []
+    for each in rows.by_ids(view, scores):
+        reasons = _APPLIED.get(each.topic, ()) if scores[each.id] == 1 else ()
+        found.append(Recalled(each.id, each.kind, each.text, scores[each.id], each.ref, each.entry_id, reasons))
     return sorted(found, key=lambda each: -each.score)
 
 
@@ -112,7 +112,9 @@ def _ranked(view: View, query: str, probe: search.Probe, scope: Scope, limit: in
 def _is_relevant(hit: _Hit) -> bool:
     """On its own evidence: a neighbour's does not count, nor a word as common as "paid"."""
     cosine, common = hit.pool.cosines[hit.index], {stem(word) for word in listed("common")}
-    telling = any(term.lstrip("~") not in common and not term.isdigit() for term in hit.terms)
+    telling = any(term not in common and term[0] != "~" and not term.isdigit() for term in hit.terms)
+    if any(term[0] == "~" and term[1:] not in common for term in hit.terms) and cosine >= _CLOSE_WITH_A_SYNONYM:
+        return True
     # A cosine of zero was not measured: the memory is far down, or has another embedder's vector.
     return bool(cosine >= _CLOSE or (telling and (cosine >= _CLOSE_WITH_A_WORD or cosine == 0)))
 

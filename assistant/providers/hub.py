@@ -36,7 +36,8 @@ def _download(repo: str, filename: str, progress: Progress | None) -> Path:
     try:
         return Path(hf_hub_download(repo, filename, tqdm_class=_reporter(progress)))
     except Exception as error:  # The client lets its HTTP library's errors through, which share no base with its own.
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        cause = f"the hub answered {status}" if status else getattr(error, "strerror", None) or "no connection"
         raise Unavailable(
             f"Cannot download {filename} of the model {repo} ({cause}). Check the connection and try again."
         ) from error

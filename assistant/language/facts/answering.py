@@ -42,7 +42,7 @@ def answers(
     """The places of the candidates that answer it best. With `likeness`, words in no list may match by meaning."""
     scores: dict[int, float] = {}
     company: dict[int, list[int]] = {}
-    for at, candidate in enumerate(candidates if question.needed or question.mine else ()):
+    for at, candidate in enumerate(candidates if question.needed or question.wants == "everything" else ()):
         fit = _Fit(question, candidate.claim, aliases, likeness)
         beside = [other for other, each in enumerate(candidates) if other != at and each.telling == candidate.telling]
         if (score := fit.score([word for other in beside for word in candidates[other].claim.words])) is not None:
@@ -106,7 +106,7 @@ class _Fit:
             return None
         if question.wants == "everything":
             of_speaker = any(SELF in word.senses for word in self._claim.words)
-            return 0 if not missing and (question.needed or of_speaker) else None
+            return 0 if not missing and (question.needed or of_speaker or not question.mine) else None
         if not self._is_about_them() or not self._gives_what_is_wanted():
             return None
         if self._anchors and not self._unasked(self._claim.subject):

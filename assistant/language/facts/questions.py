@@ -54,6 +54,8 @@ class Question:
 def read_question(said: str, person: str = "", thing: str = "") -> Question:
     """`person` and `thing` were last spoken of, for a "she" or an "it" that the question itself does not explain."""
     text = _asking_part(one_line(said), person, thing)
+    if re.fullmatch(phrases("anything"), text, re.IGNORECASE):
+        return subject_of("")
     if about := re.search(rf"{phrases('everything')} (.+)", text, re.IGNORECASE):
         return subject_of(about[1])
     text = re.sub(rf"^{phrases('asking')}[ ,]*(?:if |whether )?", "", text, flags=re.IGNORECASE)
@@ -66,7 +68,7 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
     # "When am I on call?" has only weak words to go by.
     told = told or [word for word in words if word.among("weak", "weak_verbs") and word not in dated]
     wants = _wants(text.lower(), words, told)
-    needed = _needed(words, told, wants, past)
+    needed = _needed(words, told, wants, past) or told
     ours = any(word.low == "our" for word in words) and any(word.means("roles") for word in told)
     mine = (
         ours
@@ -101,6 +103,8 @@ def _asking_part(said: str, person: str, thing: str) -> str:
         if who := person_in(before) or named or person:
             text = _PRONOUN.sub(lambda found: who + ("'s" if found[2] else ""), text, count=1)
     told = content(words_of(text))
+    if re.search(rf"{phrases('everything')}|{phrases('anything')}|\bmy\b", text, re.IGNORECASE):
+        return text
     if not told or (
         any(word.low in ("it", "that") for word in words_of(text)[2:])
         and all(_is_verb(words_of(text), w) for w in told)
@@ -145,7 +149,7 @@ def _needed(words: tuple[Word, ...], told: list[Word], wants: Wants, past: bool)
         word
         for word in told
         if (word.known or not _is_verb(words, word))
-        and not word.among("passing")
+        and not (word.among("passing") and not words[words.index(word) - 1].among("determiners"))
         and not (past and (word.shape == "day" or (word.low.isdigit() and len(word.low) == 4) or word.among("times")))
     ]
     if wants == "whether":  # "Can Sam eat shrimp?" is answered by what Sam cannot eat.

@@ -128,7 +128,8 @@ def is_against(word: Word) -> bool:
 
 
 def headings_of(low: str) -> frozenset[str]:
-    return _same().get((stem(low),), frozenset())
+    """A word that only shares a stem, as "lovely" does with "love", has none."""
+    return frozenset() if low.endswith("ely") else _same().get((stem(low),), frozenset())
 
 
 def _pieces(text: str) -> Iterable[tuple[str, int, int]]:

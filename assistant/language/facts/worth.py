@@ -21,7 +21,16 @@ def is_fact(claim: Claim) -> bool:
     """It says something of somebody or something in particular. The rest is only something mentioned."""
     if is_chatter(claim) or not claim.subject or all(word.low in _VAGUE for word in claim.subject):
         return False
+    if _is_an_event(claim):
+        return False
     return bool(claim.verb or content(claim.value)) and bool(claim.topic or content(claim.value))
+
+
+def _is_an_event(claim: Claim) -> bool:
+    """Something that the speaker did, or did not, which leaves nothing true: "we had a lovely walk"."""
+    if claim.subject[0].low not in ("i", "we") or len(claim.subject) > 1 or not claim.verb:
+        return False
+    return claim.verb[0].low in ("had", "did", "went", "saw") and not (claim.changed or claim.single)
 
 
 def is_firm(claim: Claim, *, noted: bool = False) -> bool:
