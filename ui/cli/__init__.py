@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from assistant.errors import QuipuError
+from assistant.errors import BadInput
 from assistant.text import one_line
+from ui.app.running import launch
 from ui.cli import agents, exchange, household, ledger, memory, reports, servers, setup, talk, voice
 from ui.cli import app as terminal_app
 
@@ -32,41 +33,19 @@ def quipu(
         print(f"quipu {installed('quipu')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        terminal_app.launch(engine)
+        launch(engine)
 
 
-def main() -> None:
-    """Whatever goes wrong, the user gets one line on standard error."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+def run_command() -> int:
+    """The exit status."""
     try:
         status = cli(prog_name="quipu", standalone_mode=False)
-        sys.stdout.flush()
-    except QuipuError as error:
-        status = _fail(str(error))
-    except (KeyboardInterrupt, typer.Abort):
-        status = 130
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would otherwise complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 1
+    except typer.Abort:
+        raise KeyboardInterrupt from None
     except Exception as error:
-        status = _fail(_usage_fault(error), 2) if hasattr(error, "format_message") else _fail(_crash(error))
-    sys.exit(status if isinstance(status, int) else 0)
-
-
-def _fail(message: str, status: int = 1) -> int:
-    print(f"quipu: {one_line(message)}", file=sys.stderr)
-    return status
-
-
-def _usage_fault(error: Exception) -> str:
-    command = getattr(getattr(error, "ctx", None), "command_path", "quipu")
-    return f"{getattr(error, 'format_message', str)()} See `{command} --help`."
-
-
-def _crash(error: Exception) -> str:
-    from assistant.logs import log_crash
-
-    return log_crash(error)
+        # Typer's usage errors have no public base class.
+        if not hasattr(error, "format_message"):
+            raise
+        command = getattr(getattr(error, "ctx", None), "command_path", "quipu")
+        raise BadInput(f"{error.format_message()} See `{command} --help`.") from None
+    return status if isinstance(status, int) else 0

@@ -1,0 +1,46 @@
+"""Where `quipu` begins and ends. Whatever goes wrong, the user gets one line on standard error."""
+
+import os
+import sys
+
+from assistant.errors import QuipuError
+from assistant.text import one_line
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        status = _run()
+        sys.stdout.flush()
+    except QuipuError as error:
+        status = _fail(str(error))
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would otherwise complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except Exception as error:
+        from assistant.logs import log_crash
+
+        status = _fail(log_crash(error))
+    sys.exit(status)
+
+
+def _run() -> int:
+    if len(sys.argv) > 1 or "_QUIPU_COMPLETE" in os.environ:
+        from ui.cli import run_command
+
+        return run_command()
+    # Building the commands would add half again to the app's start-up, and it needs none of them.
+    from ui.app.running import launch
+
+    launch(None)
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"quipu: {one_line(message)}", file=sys.stderr)
+    return 1
