@@ -75,7 +75,7 @@ def test_real_keys_in_a_colourless_terminal(quipu):
 
 CRASHING = """
 from ui.app.prompt import Line
-from ui.cli import main
+from ui.start import main
 async def submit(line):
     words = line.value
     raise KeyError(words)

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-def launch(engine: str | None) -> None:
-    running.launch(engine)
-
-
 @app.command()
 def demo() -> None:
     """Open a sample household, in a scratch database."""
