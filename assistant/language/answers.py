@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.commands import Command
 from assistant.commands.context import CHOICE, CONFIRM, OFFER, PARTS, OpenQuestion
-from assistant.commands.dialogue import Ask, Cancel, Confirm, Decide
+from assistant.commands.dialogue import Ask, Cancel, Confirm
 from assistant.commands.household import AddPerson, NamePeople
 from assistant.commands.money import ME, Edit, Expense, Payment, Refund
 from assistant.language.accounting import account_for
@@ -62,7 +62,7 @@ def _verdict(said: Said) -> bool | None:
 
 
 def _is_something_else(said: Said, earlier: str) -> bool:
-    """Whether the words are a turn of their own: a question, a transfer, or another thing that was bought."""
+    """Whether the words are a turn of their own: a question, a transfer, or a thing that `earlier` does not name."""
     if question_start(said) is not None and not said.says("answers", "tentative"):
         return True
     findings = find_roles(said.afresh())
@@ -82,8 +82,6 @@ def _is_something_else(said: Said, earlier: str) -> bool:
 
 def _about_held(said: Said, question: OpenQuestion) -> Answer | None:
     verdict, held = _verdict(said), question.commands
-    if len(held) == 1 and isinstance(held[0], Decide) and (said.of_kind(*FIGURES) or said.has("but")):
-        return None if _is_something_else(said, "") else (replace(held[0], edit=re.sub(r"(?i)^.*?\bbut\b", "", said.words).strip()),)
     if question.kind == OFFER:
         return None if verdict is None or said.of_kind("number") else (Confirm() if verdict else Cancel(),)
     if _is_something_else(said, question.words):
@@ -173,7 +171,7 @@ def _spelled(said: Said) -> str | None:
 
 def _open(said: Said, question: OpenQuestion) -> Answer | None:
     state, kind = question.state, question.kind
-    if _is_something_else(said, state["words"]):
+    if _is_something_else(said, state["words"] if kind in ("amount", "size") or said.says("changes", "cue") else ""):
         return None
     answer = _without_lead_in(said)
     people = [mark for mark in answer.marks if mark.kind in PEOPLE]

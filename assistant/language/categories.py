@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant.commands.context import KnownRule
 from assistant.commands.rules import CountsAs, Rule
-from assistant.language.lexicon import is_noun, wordlist, singular, stem, table
+from assistant.language.lexicon import is_noun, is_ordinary, wordlist, singular, stem, table
 from assistant.language.marks import Mark, at, merged
 from assistant.language.tokens import tokens
 from assistant.paths import bundled
@@ -238,6 +238,8 @@ def _heads(description: str) -> tuple[_Term, ...]:
     vague: tuple[_Term, ...] = ()
     for things in parts:
         heads = tuple(filter(None, map(_head, things)))
+        if heads and heads[0].category == "groceries" and "for" in words and not vague and not is_ordinary(things[0][-1]):
+            return _heads(" ".join(words[words.index("for") + 1 :])) or heads  # "Tesco for a charger".
         if heads and not all(word in wordlist("light", "things") or word == "food" for thing in things for word in thing):
             return heads if not vague or _refines(heads[0], vague[0]) else vague
         vague = vague or heads

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from assistant.commands import Command
 from assistant.commands.context import PastEntry
-from assistant.commands.dialogue import Say
-from assistant.commands.memory import Recall, Remember
+from assistant.commands.memory import Forget, Recall, Remember
+from assistant.commands.household import NamePeople, Repeat, StopRepeating
+from assistant.commands.rules import ForgetRules, TeachRule
 from assistant.commands.money import LOAN, ME, Edit, Expense, Refund, Undo
 from assistant.language.accounting import account_for
 from assistant.language.amending import amended, old_values, read_changes
@@ -34,7 +35,7 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
         count = int(figure.value) if (figure := several.value("count")) else 2
         return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
     if book.first("last") and not (book.claim("last") and entries_named(said)):
-        return (Undo(),)
+        return (_lesson_undone(said) or Undo(),)
     if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
         return None
     if any(mark.instead_of for mark in said.marks) or (read_changes(said).first("leave", "rename")):
@@ -55,6 +56,21 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
     if said.has("both", "all") and len(entries) > 1:
         return tuple(Undo(entry.id) for entry in entries)
     return (Undo(the_one(entries, said).id),)
+
+
+def _lesson_undone(said: Said) -> Command | None:
+    """Right after a rule, a fact or a recurring bill, that is what "undo" takes back."""
+    context = said.context
+    if not context.turns or context.turns[0].entry_ids or context.turns[0].status != "done" or said.says("undoing", "an_entry"):
+        return None
+    commands = context.turns[0].commands
+    taught = [command.rule for command in commands if isinstance(command, TeachRule)]
+    if ids := tuple(known.id for known in context.rules if known.rule in taught):
+        return ForgetRules(ids)
+    if bill := next((command.expense for command in commands if isinstance(command, Repeat)), None):
+        return StopRepeating(bill.description, bill.category)
+    told = any(isinstance(c, NamePeople) or (isinstance(c, Remember) and len(c.text.split()) > 2) for c in commands)
+    return Forget() if told else None
 
 
 def read_refund(said: Said) -> tuple[Command, ...] | None:
@@ -100,13 +116,17 @@ def read_correction(said: Said) -> tuple[Command, ...] | None:
     draft = read_changes(said)
     if not (candidates := _corrected(draft)):
         return None
+    if draft.first(*SHARER_ROLES, *PART_ROLES, "join", "leave", "without", "payer"):
+        # Who shares a refund follows from its expense.
+        ids = [entry.command.entry_id if isinstance(entry.command, Refund) else entry.id for entry in candidates]
+        candidates = [entry for entry in context.entries if entry.id in ids] or candidates
     old = old_values(draft)
     entry = the_one(narrowed(candidates, old) or (narrowed(context.entries, old) if len(candidates) == 1 else []) or candidates, said)
     replacement = amended(entry.command, draft)
     edit = Edit(entry.id, replacement)
     account_for(said, [edit], {*entry.paid, *entry.shares, *draft.accounted, *people_of([replacement])})
     if replacement == entry.command:
-        return (Say("That is what I have already, so I changed nothing."),)
+        raise Refusal("That is what I have already, so I changed nothing.")
     return (edit,)
 
 
@@ -126,6 +146,9 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
     if (transfer := draft.first(*TRANSFER_ROLES)) and not (cued and transfer.role == "owes" and not transfer.one("amount") and not draft.price):
         return _same_transfer(draft, transfer.role, context.entries if told else just_posted(context)) if cued else ()
     named = entries_named(said)
+    if said.says("cues", "another_one"):
+        latest = [entry for entry in context.entries if any(entry.id in turn.entry_ids for turn in context.turns)]
+        cued = True
     fresh = draft.description and category_of(draft.description) and not named and not draft.first("rename")
     if named:
         pointed = [entry for entry in named if entry in just_posted(context)] or narrowed(named, _pointers(draft)) or named
@@ -134,7 +157,8 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
         if told and not draft.first("payer", "paid", "buyer", *SHARER_ROLES) and not _last_turn_told_a_fact(said):
             raise Refusal(f"I can't find an entry for {draft.description}. For the latest, say “make it 45”.")
         return ()
-    if _last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave", "present"):
+    taught = any(isinstance(command, TeachRule) for turn in context.turns[:1] for command in turn.commands)
+    if taught or (_last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave", "present")):
         return ()
     if (value := draft.price or next(iter(news), None)) and not draft.first("rename"):
         # "Actually the door code is 4471" is about something else.

@@ -63,6 +63,10 @@ def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -
     """The rule that says how to split an expense. One that only may apply is asked about."""
     known = rule_for(SplitLike, expense, context, settled)
     day = expense.day or context.today
+    if known and known.rule.category and _is_only_partly(expense, known.rule.category):
+        if f"counts:{known.id}" not in settled:
+            raise _counts_as(expense, known.rule, f"counts:{known.id}")
+        return known if settled[f"counts:{known.id}"] else None
     if (known and (known.rule.subject or known.rule.category)) or not expense.description:
         return known
     if any(isinstance(k.rule.action, CountsAs) and applies(k.rule, expense, day) for k in context.rules):
@@ -76,6 +80,13 @@ def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -
             if settled[key]:
                 return other
     return known
+
+
+def _is_only_partly(expense: Expense, category: str) -> bool:
+    """ "Groceries and a new jacket"."""
+    kinds = categories_of(expense.description)
+    near = {lineage(category)[-1], "household"} if category == "groceries" else {lineage(category)[-1]}
+    return any(belongs(kind, category) for kind in kinds) and any(lineage(kind)[-1] not in near for kind in kinds if not belongs(kind, category))
 
 
 def _may_apply(rule: Rule, expense: Expense) -> bool:

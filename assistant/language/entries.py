@@ -319,7 +319,7 @@ def _reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mar
         together = splits or "record" in roles or bool(roles & {"with", "for"}) or any(m.word == "our" for m in said.marks)
         if "plan" in roles or "denial" in roles or said.settled.get("told_to_remember"):
             return False
-        note = "with" in roles and not said.of_kind("number", "time") and not any(is_finite_verb(m.word) for m in said.free("word"))
+        note = "with" in roles and not said.of_kind("number", "time") and not any(is_finite_verb(m.word) for m in said.free("word")) and not said.has("i", "we")
         return spends or (known and ((together and bool(roles & set(_PAYING))) or splits or note or "record" in roles))
     money = any(mark.value.is_money or not mark.value.is_count for mark in figures)
     if "request" in roles and not any(m.word in wordlist("spending") for m in said.marks):

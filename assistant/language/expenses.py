@@ -226,10 +226,14 @@ def _sharers(
         assert isinstance(known.rule.action, SplitLike)
         people = tuple(share.person for share in known.rule.action.shares)
         if head_count(draft) in (None, len(people)) or draft.first("without"):
+            if not set(payers) <= {ME, *people}:
+                raise who_shares(payers)
             draft.accounted.update(name for mark in draft.people("owner") for name in mark.value.names)
             joined = distinct((*people, *names_of(draft.people("joins"))))
             return Sharers(joined), () if own_parts or joined != people else known.rule.action.shares, known.id
-    if model and not draft.first("owner", "part"):
+    # A split that came from a rule goes with the rule's subject, and not with whatever is mentioned next.
+    by_rule = model and any(known.id in model.shaped_by for known in context.rules if isinstance(known.rule.action, SplitLike))
+    if model and not draft.first("owner", "part") and (draft.first("same") or not by_rule):
         if any(share.exact is not None for share in model.shares) and expense.amount != model.amount:
             raise who_shares(payers)
         return Sharers(distinct((*(s.person for s in model.shares), *names_of(draft.people("joins"))))), () if own_parts else model.shares, None

@@ -85,7 +85,7 @@ def _spoken_time(marks: Sequence[Mark], index: int) -> _Reading | None:
 
 def _fraction(marks: Sequence[Mark], index: int) -> _Reading | None:
     word, after = marks[index].word, at(marks, index + 1).word
-    if at(marks, index - 1).word in ("first", "second") or at(marks, index + 2).word == "'s":
+    if at(marks, index - 1).word in ("first", "second") or (word == "a" and at(marks, index + 2).word == "'s"):
         return None
     of_a_thing = after == "a" and at(marks, index + 2).word not in ("share", "person")
     if word == "half" and after not in wordlist("not_after_half") and not of_a_thing:

@@ -46,6 +46,8 @@ def _is_in_a_story(number: Mark, marks: Sequence[Mark]) -> bool:
     """ "We sat in seats 21 and 22": a clause about where or when, in a turn whose real price has its sign."""
     clause = [mark for mark in marks if mark.clause == number.clause]
     before = clause[: clause.index(number)]
+    if len(before) > 1 and before[-2].word in ("for", "in") and is_noun(before[-1].word) and not is_thing(before[-1].word):
+        return before[-1].kind == "word" and number.value.value < 13  # "For bathroom 2."
     placed = any(mark.word in ("in", "on", "at", "from") for mark in before[-4:]) and before[-1].word not in ("was", "at")
     return placed and not any(mark.role not in (None, "owner", "aside", "present") for mark in clause) and not any(is_thing(mark.word) and mark.word not in wordlist("numbered_or_bought") for mark in before[-1:])
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
+from assistant.language.categories import is_thing
 from assistant.language.lexicon import is_finite_verb, wordlist
-from assistant.language.marks import Mark, at
+from assistant.language.marks import FIGURES, Mark, at
 from assistant.language.patterns import Phrasebook
 
 _REPLACEABLE = ("number", "percent", "fraction", "ratio", "currency", "date", "person", "owner")
@@ -39,6 +41,11 @@ def _replaced(earlier: Sequence[Mark], new: Mark, after: Mark) -> Mark | None:
         alike = [mark for mark in earlier if mark.kind == "currency" or (mark.kind == "number" and mark.value.currency)]
     else:
         alike = [mark for mark in earlier if mark.kind == new.kind and new.kind in _REPLACEABLE]
+    last = next((mark for mark in reversed(earlier) if mark.kind != "stop"), None)
+    if last and new.kind in FIGURES and last.kind in FIGURES and last.kind != new.kind:
+        return last  # "Forty, no, forty-five percent."
+    if last and new.kind == last.kind == "word" and is_thing(new.word) and is_thing(last.word) and after.kind != "number":
+        return last
     if not alike:
         return None
     adjacent = all(mark.kind == "stop" or mark.word == "and" for mark in earlier[earlier.index(alike[-1]) + 1 :])
@@ -61,7 +68,9 @@ def _keeping_currency(new: Mark, old: Mark) -> Mark:
     if new.kind == "currency" and old.kind == "number":
         return replace(old, value=replace(old.value, currency=new.value))
     value = new.value
-    if new.kind == "number" and not value.currency:
+    if new.kind == "number" and old.kind == "percent" and not value.is_money:
+        return replace(new, kind="percent", value=Fraction(value.value), start=old.start, end=old.end)
+    if new.kind == old.kind == "number" and not value.currency:
         value = replace(value, currency=old.value.currency, is_money=value.is_money or old.value.is_money)
     return replace(new, value=value, start=old.start, end=old.end)
 

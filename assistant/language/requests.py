@@ -62,7 +62,8 @@ def _stop_bill(finding: Finding, said: Said) -> Command | None:
 
 def _forget_rule(finding: Finding, said: Said) -> Command | None:
     context = said.context
-    if said.of_kind("ratio", "percent") or said.says("teaching", "always") and said.has("instead", "now") and said.has("split"):
+    priced = said.of_kind("number") and finding.marks[0].clause > 0
+    if priced or said.says("changes", "leave") or said.of_kind("ratio", "percent") or said.says("teaching", "always") and said.has("instead", "now") and said.has("split"):
         return None
     ids = rules_about(said)
     if ids is None:
@@ -93,15 +94,13 @@ def _just_taught(said: Said) -> tuple[str, ...]:
 def _forget(finding: Finding, said: Said) -> Command | None:
     context, about = said.context, _rest(finding, said)
     if "that" in finding.slots:
+        if "firm" not in finding.slots:
+            return None
         if any(isinstance(command, TeachRule) for turn in context.turns[:1] for command in turn.commands):
             return ForgetRules(_just_taught(said))
-        return (Undo() if "firm" in finding.slots else None) if just_posted(context) else Forget() if "firm" in finding.slots or _just_told(said) else None
+        return Undo() if just_posted(context) else Forget()
     if not about or ("told" not in finding.slots and entries_named(said) and not context.facts):
         return None
     if (ids := rules_about(said)) and said.has("split", "splitting", "always", "asking"):
         return ForgetRules(ids)
     return Forget(about)
-
-
-def _just_told(said: Said) -> bool:
-    return any(type(command).__name__ in ("Remember", "NamePeople") for turn in said.context.turns[:1] for command in turn.commands)

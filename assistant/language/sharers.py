@@ -8,6 +8,7 @@ from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt
 from assistant.language.drafts import PART_ROLES, Draft, names_of, people_in
 from assistant.language.marks import PEOPLE, Mark, at
+from assistant.language.prices import day_of
 from assistant.language.who import distinct, is_plural_label
 from assistant.text import listed
 
@@ -142,7 +143,9 @@ def everyone(draft: Draft, payers: Sequence[str] = ()) -> tuple[str, ...]:
     absent = {name for mark in draft.people("without", "honoured", "place") for name in mark.value.names} | draft.accounted
     named = distinct((ME, *payers, *(name for name in draft.said.others if name not in absent)))
     if context.current_group:
-        members = distinct((ME, *context.current_group.members_on(context.today)))
+        day = day_of(draft.said.marks, draft.said) or context.today
+        # A group may well be set up after its first bills, and then those who are in it now are meant.
+        members = distinct((ME, *(context.current_group.members_on(day) or context.current_group.members_on(context.today))))
         if len(members) > 1 and not (head_count(draft) == len(named) != len(members)):
             return members
     circles = {distinct((ME, *label.people)) for label in context.labels if set(named) <= {ME, *label.people}}
@@ -167,6 +170,9 @@ def _expand(marks: Sequence[Mark], draft: Draft) -> tuple[str, ...]:
     for mark in marks:
         if mark.value.kind == "we":
             names += (ME,) if listed_too and mark.value.count else everyone(draft)
+        elif group := next((group for group in draft.said.context.groups if group.name == mark.value.group), None):
+            day = day_of(draft.said.marks, draft.said)
+            names += (ME, *group.members_on(day)) if day and group.members_on(day) else mark.value.names
         elif mark.value.kind == "unknown" and mark.value.outsider:
             raise who_shares((ME,))
         else:

@@ -27,6 +27,8 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     if said.says("answers", "yes") and len(said.marks) < 4:
         return (Say("Okay."),)
     has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
+    if said.says("teaching", "always") and (said.has("split", "splits", "half", "share") or said.of_kind("percent", "ratio")):
+        return (Decline("I didn't follow that rule, so I kept none. Try: always split rent with Sam."),)
     if _may_correct(said):
         return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
     if _may_be_an_entry(said) or _is_garbled(said) or not (has_verb or len(said.marks) > 2 or said.context.turns):

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Literal, cast
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.commands import Command
 from assistant.commands.household import Repeat, SetGroup
-from assistant.commands.money import ME, Expense, Share
+from assistant.commands.money import ME, Expense, Paid, Share
 from assistant.commands.rules import (
     Action,
     AskAbove,
@@ -23,14 +24,15 @@ from assistant.commands.rules import (
     SplitLike,
     TeachRule,
 )
-from assistant.language.accounting import account_for
-from assistant.language.categories import belongs, category_named, category_of, is_thing, key_words, rule_category
-from assistant.language.clauses import clauses
-from assistant.language.doubts import Doubt
+from assistant.language.accounting import account_for, unclear
+from assistant.language.amending import amended, read_changes
+from assistant.language.categories import belongs, category_named, category_of, is_thing, key_words, mentions, rule_category
+from assistant.language.clauses import clauses, sentences
+from assistant.language.doubts import Doubt, Refusal
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, names_of
 from assistant.language.entries import read_entries
 from assistant.language.lexicon import table, wordlist
-from assistant.language.marks import PEOPLE, Mark, merged
+from assistant.language.marks import FIGURES, PEOPLE, Mark, merged
 from assistant.language.parts import divide
 from assistant.language.patterns import Finding
 from assistant.language.prices import code_for, currency_of, find_prices
@@ -41,14 +43,43 @@ from assistant.language.things import description_of, thing_runs
 from assistant.language.who import distinct
 
 _SPLITS = ("among", "even", "ways", "ratio", "split", "personal", "treat", *PART_ROLES)
-_ACTIONS = ("threshold", "currency", "alias", "exception", "usual_payer")
+_ACTIONS = ("threshold", "currency", "alias", "exception", "usual_payer", "never")
 
 
 def read_rule(said: Said) -> tuple[Command, ...] | None:
+    """One rule, or one for each sentence that says "always"."""
     if said.afresh().says("teaching", "not_a_rule"):
         return None
+    pieces = [piece for piece in map(said.part, sentences(said.marks)) if piece.says("teaching", "always")]
+    taught = [_one_rule(piece) for piece in pieces] if len(pieces) > 1 and "answer_at" not in said.settled else [None]
+    if all(taught):
+        return tuple(command for commands in taught for command in commands or ())
+    return _changed_rule(said) or _one_rule(said.afresh())
+
+
+def _changed_rule(said: Said) -> tuple[Command, ...] | None:
+    """ "Add Kit to that" right after a rule, or "take Kit off the rent rule"."""
+    taught = [c.rule for turn in said.context.turns[:1] for c in turn.commands if isinstance(c, TeachRule)]
+    if said.has("rule"):
+        taught = [known.rule for known in said.context.rules if known.rule.subject and mentions(said.words, known.rule.subject)]
+    if len(taught) != 1 or not isinstance(action := taught[0].action, SplitLike):
+        return None
+    draft = read_changes(said)
+    others = [share.person for share in action.shares if share.person != ME]
+    portions = said.free("percent", "fraction")
+    if draft.first("told", "cue") and len(portions) == len(others) == 1 and not said.others and not draft.description:
+        shares: tuple[Share, ...] = (Share(others[0], percent=portions[0].value), Share(ME))
+    elif draft.first("join", "leave", "replace") and not draft.price and (said.has("rule") or not draft.description):
+        changed = amended(Expense(amount=Decimal(100), payers=(Paid(ME),), shares=action.shares), draft)
+        shares = changed.shares if isinstance(changed, Expense) else action.shares
+    else:
+        return None
+    return (TeachRule(replace(taught[0], words=said.words, action=SplitLike(shares))),)
+
+
+def _one_rule(said: Said) -> tuple[Command, ...] | None:
     findings = said.book("teaching").claim("until", "scope", *_ACTIONS[:4])
-    findings += said.book("teaching").claim("usual_payer", "each_time", "always", "everything")
+    findings += said.book("teaching").claim("usual_payer", "never", "each_time", "always", "everything")
     findings += find_roles(said.part([mark for mark in said.marks if mark.role != "always"]))
     draft = Draft(said, findings)
     if not _teaches(draft):
@@ -60,6 +91,8 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
     if not actions:
         return _instruction(said)
     group, subjects = _group(draft), _subjects(draft)
+    if len(subjects) > 1 and len(draft.all("with", "among")) > 1:
+        raise Refusal("That sounds like more than one rule. Tell me one at a time.")
     if group and set(subjects) <= {"", "trip"} and isinstance(actions[0], InCurrency):
         return (SetGroup(group, currency=actions[0].currency),)
     base = Rule(said.words, actions[0], group=group, until=_until(draft))
@@ -68,11 +101,15 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
     if isinstance(actions[0], SplitLike):
         people = {share.person for action in actions if isinstance(action, SplitLike) for share in action.shares}
         account_for(said.part(_about_the_rule(draft)), [], people | draft.accounted | set(names_of(draft.people("usual_payer", "exception"))))
+    stated = _about_the_rule(draft)
+    if loose := [m for m in said.free(*FIGURES) if m.start > stated[0].start and not (m.kind == "number" and m.value.labels)]:
+        if not (said.settled.get("unclear") or said.settled.get("clarified") or draft.first("threshold")):
+            raise unclear(said, [], [mark for mark in said.marks if mark.clause == loose[0].clause])
     return tuple(TeachRule(rule, shared) for rule in rules)
 
 
 def _teaches(draft: Draft) -> bool:
-    if draft.first("threshold", "currency", "alias", "exception"):
+    if draft.first("threshold", "currency", "alias", "exception", "never"):
         return not any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number")) and not draft.first("payer") or bool(draft.first("threshold"))
     past = [f for f in draft.all("payer", "paid", "buyer", "payment", "loan") if not any(m.word in ("paying", "card") for m in f.marks)]
     priced = any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number"))
@@ -158,7 +195,9 @@ def _actions(draft: Draft) -> Iterator[Action]:
         yield InCurrency(code_for(currency.value("currency"), said))
         return
     splits = draft.first(*_SPLITS) or any("splits" in f.slots for f in draft.all("with", "present"))
-    if splits and not (draft.first("usual_payer") and draft.first("treat")):
+    if draft.first("never"):
+        yield SplitLike((Share(ME),))
+    elif splits and not (draft.first("usual_payer") and draft.first("treat")):
         yield SplitLike(_shares(draft))
     else:
         yield from map(LeaveOut, names_of(draft.people("exception")))
