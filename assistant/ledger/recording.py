@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
-from assistant.commands.codec import encode
+from assistant.commands.codec import decode, encode
 from assistant.commands.money import ME, Expense, Paid, Payment, Rate, Refund, Share
 from assistant.errors import BadInput
 from assistant.ledger.bills import Bill, convert, work_out
@@ -129,8 +130,8 @@ def as_command(entry: Entry) -> Expense | Payment | Refund:
             currency=entry.currency,
             day=entry.day,
         )
-    if said := _as_said_with_todays_names(entry):
-        return said
+    if entry.command_json and (said := _retold(entry.command_json, tuple(entry.paid), tuple(entry.shares))):
+        return said if said.description == entry.description else replace(said, description=entry.description)
     currency, total = entry.original or (entry.currency, entry.amount_minor)
     amount = to_decimal(total, currency)
     booked = to_decimal(entry.amount_minor, entry.currency)
@@ -160,19 +161,17 @@ def as_command(entry: Entry) -> Expense | Payment | Refund:
     )
 
 
-def _as_said_with_todays_names(entry: Entry) -> Expense | None:
-    """It may have been told by another member, or before a rename. Its people are in the order of the postings."""
-    said = entry.as_said
-    if not said:
-        return None
+@lru_cache(maxsize=256)  # Every turn reads the same latest entries.
+def _retold(command_json: str, paid: tuple[str, ...], shares: tuple[str, ...]) -> Expense | None:
+    """With today's names: it may have been told by another member, or before a rename. Postings keep their order."""
+    said: Expense = decode(json.loads(command_json))
     payers = dict.fromkeys(payer.person for payer in said.payers)
     sharers = dict.fromkeys(
         [*(share.person for share in said.shares), *(p for item in said.items for p in item.people)]
     )
-    if (len(payers), len(sharers)) != (len(entry.paid), len(entry.shares)):
+    if (len(payers), len(sharers)) != (len(paid), len(shares)):
         return None
-    now = dict(zip([*payers, *sharers], [*entry.paid, *entry.shares], strict=True))
-    return replace(_renamed(said, now.__getitem__), description=entry.description)
+    return _renamed(said, dict(zip([*payers, *sharers], [*paid, *shares], strict=True)).__getitem__)
 
 
 def _with_usual_names(expense: Expense, roster: Roster) -> Expense:

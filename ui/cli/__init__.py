@@ -1,13 +1,10 @@
 """The command line. Its modules import what a command needs inside that command, which keeps `--help` quick."""
 
-import os
-import sys
 from typing import Annotated
 
 import typer
 
 from assistant.errors import BadInput
-from assistant.text import one_line
 from ui.app.running import launch
 from ui.cli import agents, exchange, household, ledger, memory, reports, servers, setup, talk, voice
 from ui.cli import app as terminal_app
@@ -42,10 +39,7 @@ def run_command() -> int:
         status = cli(prog_name="quipu", standalone_mode=False)
     except typer.Abort:
         raise KeyboardInterrupt from None
-    except Exception as error:
-        # Typer's usage errors have no public base class.
-        if not hasattr(error, "format_message"):
-            raise
+    except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "quipu")
         raise BadInput(f"{error.format_message()} See `{command} --help`.") from None
     return status if isinstance(status, int) else 0
