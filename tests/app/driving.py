@@ -49,7 +49,9 @@ class Driver:
         workers = [each for each in self.app.workers if each.group != "watch" and not each.is_finished]
         working = [each for each in workers if len(self.app.screen_stack) == 1 or each.node is self.app.screen]
         queued = any(each.message_queue_size for each in (self.app, *self.app.screen.walk_children(with_self=True)))
-        return wait_for_threads(0) and not (working or queued)
+        screen = self.app.screen
+        undrawn = screen._layout_required or screen._dirty_widgets or screen._callbacks
+        return wait_for_threads(0) and not (working or queued or undrawn)
 
     async def settle(self):
         """Long enough at rest for a frame to be drawn. Pilot's own pause waits for the processor, and is far slower."""
@@ -73,6 +75,16 @@ class Driver:
             self.app.focused.value = words
             await self.press("enter")
 
+    async def picture(self):
+        """Once it has stopped changing, as an SVG that fetches no font and keeps its spaces in any viewer."""
+        before = None
+        while before != (svg := self.app.export_screenshot(simplify=True)):
+            before = svg
+            await asyncio.sleep(0.1)
+            await self.settle()
+        svg = re.sub(r"\s*@font-face\s*\{.*?\}", "", svg, flags=re.DOTALL)
+        return svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono, Menlo")
+
     async def hear(self, *events):
         for event in events:
             self.app.voice.engine.emit(event)
@@ -93,9 +105,3 @@ async def running(assistant, size=SMALL, *, open_engine=ScriptedEngine, **option
         finally:
             app.voice.close()
     wait_for_threads(10)
-
-
-def picture(app):
-    """As an SVG that fetches no font, and keeps its spaces in any viewer."""
-    svg = re.sub(r"\s*@font-face\s*\{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
-    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono, Menlo")

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from assistant.paths import bundled
-from tests.app.driving import picture, running
+from tests.app.driving import running
 from tests.conftest import Clock
 from ui.app.demo import open_demo
 
@@ -15,7 +15,7 @@ async def take(scratch):
     with open_demo(scratch / "demo", Clock()) as demo:
         async with running(demo, (112, 32)) as app:
             await app.say("Sam paid 36 for our taxi", "I paid the landlord eighteen hundred dollars")
-            bundled("assets", "pictures", "talk.svg").write_text(picture(app.app), encoding="utf-8")
+            bundled("assets", "pictures", "talk.svg").write_text(await app.picture(), encoding="utf-8")
 
 
 if __name__ == "__main__":

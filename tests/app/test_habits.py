@@ -103,14 +103,21 @@ def test_a_bad_setting_or_no_terminal_gets_one_line():
     assert "needs a terminal" in only_error(quipu_process(input=""))
 
 
-@pytest.mark.parametrize(
-    ("module", "unwanted"),
-    [
-        ("ui.cli", "textual pydantic numpy apsw psycopg onnxruntime"),
-        ("ui.cli, ui.app.shell", "pydantic numpy apsw psycopg onnxruntime assistant.commands"),
-    ],
-)
-def test_nothing_heavy_is_imported_for_help_or_before_the_first_paint(module, unwanted):
-    loaded = quipu_process("-c", f"import sys, {module}; print(*sys.modules)", program=sys.executable).stdout.split()
+HEAVY = {"numpy", "apsw", "psycopg", "onnxruntime", "ctranslate2"}
+
+
+def imported_by(*arguments):
+    report = quipu_process("-X", "importtime", *arguments, program=sys.executable).stderr
+    return {line.rpartition("|")[2].strip() for line in report.splitlines()}
+
+
+def test_help_loads_no_model_driver_or_screen():
+    loaded = imported_by(QUIPU, "--help")
     assert "typer" in loaded
-    assert set(unwanted.split()) & set(loaded) == set()
+    assert loaded & {*HEAVY, "textual"} == set()
+
+
+def test_the_first_paint_waits_for_nothing_but_textual():
+    loaded = imported_by("-c", "import ui.start, ui.app.running, ui.app.shell")
+    assert "textual" in loaded
+    assert loaded & {*HEAVY, "typer", "pydantic", "assistant.commands"} == set()

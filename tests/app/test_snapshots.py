@@ -10,7 +10,7 @@ from assistant.agents.tokens import Client
 from assistant.memory.records import Recalled
 from assistant.store.status import Status
 from audio.engine import Caption, Level, MicState, StateChanged, TurnFinished
-from tests.app.driving import SMALL, WIDE, picture, running
+from tests.app.driving import SMALL, WIDE, running
 from tests.app.household import FLAT, RENT_RULE
 from tests.support.ledger import bill, record
 
@@ -52,16 +52,16 @@ async def talk(app, household):
 
 async def test_the_first_run(quipu, saved, size):
     async with running(quipu, size) as app:
-        assert picture(app.app) == saved
+        assert await app.picture() == saved
         await app.press("f1")
-        assert picture(app.app) == saved(name="help")
+        assert await app.picture() == saved(name="help")
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
 async def test_talk(household, saved, size, theme):
     async with running(household, size, theme=theme) as app:
         await talk(app, household)
-        assert picture(app.app) == saved
+        assert await app.picture() == saved
 
 
 async def test_the_other_screens(household, saved, size, monkeypatch):
@@ -72,6 +72,6 @@ async def test_the_other_screens(household, saved, size, monkeypatch):
     async with running(household, size) as app:
         for key, name in (("f6", "ledger"), ("f8", "memory"), ("f9", "system"), ("f7", "insights")):
             await app.press(key)
-            assert picture(app.app) == saved(name=name)
+            assert await app.picture() == saved(name=name)
         await app.press("f6", "down", "e")
-        assert picture(app.app) == saved(name="edit")
+        assert await app.picture() == saved(name="edit")
