@@ -16,7 +16,9 @@ FRAME_SECONDS = FRAME / RATE
 
 _STARTS = 0.5
 _GOES_ON = 0.3
+_CERTAIN = 0.8
 _FRAMES_TO_START = 2
+_PAUSE_SECONDS = 0.09
 _FLOOR_FRAMES = 30
 _ABOVE_FLOOR_DB = 4
 _INAUDIBLE_DB = -70
@@ -24,8 +26,7 @@ _INAUDIBLE_DB = -70
 _LINGER_FRAMES = 4
 _BELOW_PEAK_DB = 35
 
-# A file was sent to be heard, so it gets the benefit of the doubt: one clipped syllable scores low.
-_FILE_THRESHOLD = 0.2
+_FILE_SPEECH_FRAMES = 3  # One clipped digit has about seven, and music now and then has one.
 _FILE_MARGIN_SECONDS = 0.35
 
 
@@ -60,6 +61,11 @@ class SpeechDetector:
         self.speaking = False
         self.quiet_seconds = 0.0
 
+    @property
+    def paused(self) -> bool:
+        """Not just the gap before a consonant."""
+        return not self._voiced_frames and self.quiet_seconds >= _PAUSE_SECONDS
+
     def feed(self, samples: Samples) -> None:
         for frame in self._chopper.feed(samples):
             self._step(frame)
@@ -67,7 +73,8 @@ class SpeechDetector:
     def _step(self, frame: Samples) -> None:
         level = decibels(frame)
         self._levels.append(level)
-        voiced = self._silero.process_samples(frame.tolist()) > (_GOES_ON if self._voiced_frames else _STARTS)
+        chance = self._silero.process_samples(frame.tolist())
+        voiced = chance > (_GOES_ON if self._voiced_frames else _STARTS)
         self._voiced_frames = self._voiced_frames + 1 if voiced else 0
         if voiced:
             self._peak_db = max(level, self._peak_db - 0.1)
@@ -76,7 +83,7 @@ class SpeechDetector:
             self.quiet_seconds = self._faint_frames * FRAME_SECONDS
         else:
             self.quiet_seconds += FRAME_SECONDS
-        self.speaking = self._voiced_frames >= _FRAMES_TO_START and not self._faint_frames
+        self.speaking = (self._voiced_frames >= _FRAMES_TO_START or chance > _CERTAIN) and not self._faint_frames
 
 
 def speech_in(samples: Samples) -> Samples | None:
@@ -88,7 +95,7 @@ def speech_in(samples: Samples) -> Samples | None:
     padded = joined([margin, samples * np.float32(0.5 / peak), margin])
     silero = _silero()
     chances = np.array([silero.process_samples(frame.tolist()) for frame in Chopper(FRAME).feed(padded)])
-    voiced = np.flatnonzero(chances > _FILE_THRESHOLD) * FRAME
-    if not len(voiced):
+    if (chances > _STARTS).sum() < _FILE_SPEECH_FRAMES:
         return None
+    voiced = np.flatnonzero(chances > _GOES_ON) * FRAME
     return padded[max(0, voiced[0] - len(margin)) : voiced[-1] + len(margin)]

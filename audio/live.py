@@ -28,7 +28,6 @@ from audio.streams import BLOCK_SECONDS
 from audio.worker import Worker
 
 _LEAD_IN_SECONDS = 0.4  # Speech is noticed a little after it begins.
-_PAUSE_SECONDS = 0.12  # Recognition starts this far into any pause, in case it is the last.
 _UNFINISHED_EXTRA_SECONDS = 1.6
 _WAKE_PHRASE_WITHIN_SECONDS = 3.0
 _ECHOES_BEFORE_HALF_DUPLEX = 3
@@ -316,7 +315,7 @@ class DeviceEngine:
             return
         if turn.addressed:
             self._ready_to_reply()
-        if turn.ended or self._detector.quiet_seconds >= _PAUSE_SECONDS:
+        if turn.ended or self._detector.paused:  # Any pause may be the last.
             draft = turn.read()
             if draft.done() and self._has_ended(turn):
                 self._finish(turn, draft.result())

@@ -45,6 +45,10 @@ _AMOUNT_HEAD_START = 20  # After "how much?", a number is this many times likeli
 
 _EXAMPLE = "I paid twenty six dollars and ten cents for lunch."
 _BEFORE_AN_AMOUNT = "eleven dollars, twenty six, forty one. the amount was"
+# Given music or noise, Whisper repeats these from its prompt, a little less surely than it hears them.
+_PROMPTED_AMOUNTS = ("twenty six ten", "eleven", "forty one")
+_PARROT_NO_SPEECH = 0.1
+_PARROT_CONFIDENCE = 0.7
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,13 @@ class _Decoded:
     @property
     def shaky(self) -> bool:
         return any(word.confidence < _SHAKY_NUMBER and numbers_in(word.text) for word in self.words)
+
+    @property
+    def parroted(self) -> bool:
+        numbers = " ".join(numbers_in(self.text))
+        prompted = bool(numbers) and any(amount.startswith(numbers) for amount in _PROMPTED_AMOUNTS)
+        unsure = self.log_chance < math.log(_PARROT_CONFIDENCE) * len(self.chances)
+        return prompted and unsure and self.no_speech > _PARROT_NO_SPEECH
 
     @property
     def log_chance(self) -> float:
@@ -152,7 +163,8 @@ class _Window:
     def transcript(self) -> Transcript | None:
         """None if the decoder lost its way."""
         best = self._decode()
-        if best.no_speech > _NO_SPEECH or self._merit(best) < math.log(_LEAST_CONFIDENCE) * len(best.chances):
+        unintelligible = self._merit(best) < math.log(_LEAST_CONFIDENCE) * len(best.chances)
+        if best.no_speech > _NO_SPEECH or best.parroted or unintelligible:
             return Transcript()
         if best.lost:
             return None
@@ -179,7 +191,7 @@ class _Window:
         garbled = (
             w.text for w in best.words if w.confidence < _GARBLED and not named(w.text) + len(numbers_in(w.text))
         )
-        if not self._names or len(best.words) < 3 or not any(garbled):
+        if not self._names or len(best.words) < 3 or not numbers_in(best.text) or not any(garbled):
             return best
         found = self._generate(beam_size=_BEAM, num_hypotheses=_BEAM).sequences_ids
         better = next(

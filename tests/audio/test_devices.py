@@ -16,7 +16,7 @@ def python(code, *arguments):
 
 def test_quipu_devices_lists_both_kinds_and_marks_the_chosen(pulse, monkeypatch):
     monkeypatch.setenv("QUIPU_INPUT_DEVICE", "pulse")
-    run = python("from ui.cli import main; main()", "devices", "--json")
+    run = python("from ui.start import main; main()", "devices", "--json")
     in_use = {device["kind"]: device["name"] for device in json.loads(run.stdout) if device["in_use"]}
     assert (in_use, run.stderr) == ({"input": "pulse", "output": "default"}, "")
 
@@ -30,7 +30,7 @@ def test_a_device_is_chosen_by_number_or_part_of_its_name(pulse):
 
 def test_missing_portaudio_says_how_to_get_it():
     run = python(
-        "import ctypes.util; ctypes.util.find_library = lambda _: None; from ui.cli import main; main()", "devices"
+        "import ctypes.util; ctypes.util.find_library = lambda _: None; from ui.start import main; main()", "devices"
     )
     assert run.returncode == 1
     assert run.stderr.count("\n") == 1 and "libportaudio2" in run.stderr

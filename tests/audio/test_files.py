@@ -7,6 +7,7 @@ import pytest
 from assistant.commands.context import OpenQuestion
 from assistant.errors import BadInput, Unavailable
 from audio.files import FileSpeech, read_audio, write_wav
+from audio.recognisers.protocol import Hints, load_recogniser
 from audio.recognisers.whisper import Whisper
 from audio.samples import RATE, decibels, joined, resample, silence
 from audio.vocabulary import bare, numbers_in
@@ -105,3 +106,10 @@ def test_a_damaged_whisper_model_is_removed_so_that_it_is_made_again(tmp_path, m
     with pytest.raises(Unavailable, match="damaged"):
         Whisper("base")
     assert not (tmp_path / "whisper-base-int8").exists()
+
+
+@pytest.mark.parametrize("wants_amount", [False, True])
+def test_whisper_does_not_take_its_own_prompt_for_speech(settings, wants_amount):
+    utterance = load_recogniser(settings).begin(Hints(("Sam",), wants_amount=wants_amount))
+    utterance.feed(music(3, seed=3))
+    assert utterance.transcript().text == ""

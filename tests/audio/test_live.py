@@ -8,11 +8,11 @@ import pytest
 from assistant.errors import Unavailable
 from audio.engine import Caption, Level, MicState, Notice, Problem
 from audio.recognisers.vosk import Vosk
-from audio.samples import RATE, joined
+from audio.samples import RATE, joined, silence
 from tests.audio.scripted_vosk import ScriptedDecoder
 from tests.support.listening import Session
 from tests.support.pulse import Pulse, wait_until
-from tests.support.speech import clatter, music, speech, with_pauses
+from tests.support.speech import clatter, speech, with_pauses
 
 LONG_REPLY = "This reply goes on and on, " * 12
 
@@ -69,15 +69,15 @@ def test_the_key_ends_a_turn_without_waiting_for_silence(quipu, pulse):
 
 
 def test_hands_free_answers_only_between_the_wake_phrase_and_a_silence(quipu, recogniser, pulse):
-    with Session(quipu, engine=recogniser, hands_free=True, speak_replies=False, conversation_seconds=2) as session:
+    with Session(quipu, engine=recogniser, hands_free=True, speak_replies=False, conversation_seconds=3) as session:
+        follow_up = speech("I lent Sam twenty dollars.")
         session.wait_for(MicState.WAITING)
-        pulse.speak(joined([with_pauses("I spent ninety dollars on secrets.", 1.0), music(1), clatter(1)]))
-        time.sleep(1)
+        pulse.speak(joined([with_pauses("I spent ninety on secrets.", 0.8), clatter(1), silence(0.7)]))
         assert not session.of(Caption)
 
         pulse.speak(speech("Hey Keepoo, I spent twelve dollars on lunch."))
         assert amounts(session.wait_for_turn(1)) == [12]
-        pulse.speak(speech("I lent Sam twenty dollars."))
+        pulse.speak(follow_up)
         assert amounts(session.wait_for_turn(2)) == [20]
         session.wait_for(MicState.WAITING)
 
