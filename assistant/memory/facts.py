@@ -25,7 +25,7 @@ from assistant.text import one_line
 
 STATED = 0.9  # The confidence of what the user says without asking for it to be remembered.
 _AS_SURE = 0.15  # A telling may be this much less sure than a fact and still correct it.
-_MOST_CLAUSES = 40
+MOST_CLAUSES = 40
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def write_facts(
     text = one_line(text)
     check_writable(text, ref, confidence)
     clauses = clauses_of(text)
-    if not 0 < len(clauses) <= _MOST_CLAUSES:
+    if not 0 < len(clauses) <= MOST_CLAUSES:
         clauses = [Clause(text, text)]
     telling = rows.Telling(quote=text, confidence=confidence, ref=ref, at=at)
     return [

@@ -77,7 +77,7 @@ def recalled_by_id(view: View, scores: Mapping[str, float]) -> list[Recalled]:
     """Best first. Those that have been erased are left out. A score of 1 means that the turn applied it."""
     found = []
     for each in rows.by_ids(view, scores):
-        reasons = _APPLIED.get(each.topic, ()) if scores[each.id] == 1 else ()
+        reasons = _APPLIED.get(each.topic, ()) if scores[each.id] == 1 else ("similar words or meaning",)
         found.append(Recalled(each.id, each.kind, each.text, scores[each.id], each.ref, each.entry_id, reasons))
     return sorted(found, key=lambda each: -each.score)
 

@@ -64,3 +64,9 @@ def test_any_words_can_be_read_compared_and_asked_about(old, new, question):
 )
 def test_the_teller_becomes_you_or_their_name(told, to_them, to_others):
     assert (to_you(told), to_name(told, "Ana")) == (to_them, to_others)
+
+
+def test_the_longest_turns_are_declined_and_keep_nothing(me):
+    assert me.ask("what does " + "walk " * 790).status == "declined"
+    assert "over 40 things" in me.tell(" ".join(f"Box {number} is red." for number in range(250))).reply
+    assert me.facts() == []

@@ -24,7 +24,7 @@ from assistant.memory.conflicts import open_conflicts, resolve
 from assistant.memory.distilling import distil_latest_turns
 from assistant.memory.episodes import record_episode
 from assistant.memory.explaining import reason_for, reasons_for_entry, used_by_turn
-from assistant.memory.facts import STATED, Written, keep, relations
+from assistant.memory.facts import MOST_CLAUSES, STATED, Written, keep, relations
 from assistant.memory.forgetting import erase, erase_everything, memories_about
 from assistant.memory.history import latest
 from assistant.memory.naming import name_people
@@ -41,6 +41,8 @@ _ERASED_UNASKED = 3
 def _remember(command: Remember, turn: Turn) -> Outcome:
     change, recent = turn.change, _just_spoken_of(turn)
     clauses = clauses_of(_with_names(command.text, turn), _person_in_mind(turn, recent))
+    if len(clauses) > MOST_CLAUSES:
+        return declined(f"That is over {MOST_CLAUSES} things at once. Put them in a file for `quipu memory import`.")
     recent_ids = [memory.id for memory in recent]
     written, mentioned = list[Written](), list[str]()
     for each in clauses:

@@ -12,6 +12,7 @@ from assistant.text import one_line
 
 Wants = Literal["what", "when", "where", "who", "number", "name", "whether", "everything"]
 
+_LONGEST = 300  # Characters of the asking clause that are read.
 _BREAK = re.compile(rf"{SENTENCE_END}|[,:] +| [-–—] ")
 _ASIDE = re.compile(
     r" (?:because|cause|cos|since|so i|so we|in case|i need|i want|i['’]?m|i forgot|i forget|i keep|i can['’]?t)\b.*",
@@ -53,7 +54,7 @@ class Question:
 
 def read_question(said: str, person: str = "", thing: str = "") -> Question:
     """`person` and `thing` were last spoken of, for a "she" or an "it" that the question itself does not explain."""
-    text = _asking_part(one_line(said), person, thing)
+    text = _asking_part(one_line(said), person, thing)[:_LONGEST]
     if re.fullmatch(phrases("anything"), text, re.IGNORECASE):
         return subject_of("")
     if about := re.search(rf"{phrases('everything')} (.+)", text, re.IGNORECASE):
@@ -97,7 +98,10 @@ def _asking_part(said: str, person: str, thing: str) -> str:
     telling = [at for at in asking if content(words_of(parts[at][_start_of_asking(parts[at]) :]))]
     at = (telling or asking or [len(parts) - 1])[0]
     start = _start_of_asking(parts[at]) or 0
-    before, text = " ".join([*parts[:at], parts[at][:start]]).strip(), _ASIDE.sub("", parts[at][start:])
+    before, text = (
+        " ".join([*parts[:at], parts[at][:start]]).strip(),
+        _ASIDE.sub("", parts[at][start : start + _LONGEST]),
+    )
     if not any(word.shape == "name" or word.means("roles") for word in words_of(text)):
         named = next((before[word.start : word.end] for word in words_of(before) if word.shape == "name"), "")
         if who := person_in(before) or named or person:
