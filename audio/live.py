@@ -32,6 +32,7 @@ _UNFINISHED_EXTRA_SECONDS = 1.6
 _WAKE_PHRASE_WITHIN_SECONDS = 3.0
 _ECHOES_BEFORE_HALF_DUPLEX = 3
 _LEVEL_SECONDS = 0.1
+_REST_AFTER_FAILURE_SECONDS = 0.2
 
 
 class DeviceEngine:
@@ -110,15 +111,16 @@ class DeviceEngine:
         self._rig.close_microphone()
         self._rig.close_loudspeaker()
         self._worker.close(timeout=60 if self._commits else 5)
-        self._collect_commits()
+        self._attempt(self._collect_commits)
 
     def _attempt(self, action: Callable[[], None]) -> None:
         try:
             action()
         except Exception as error:
-            self._emit(problem(error, "Nothing was recorded."))
+            self._emit(problem(error))
             self._drop_turn()
-            self._open_until, self._hands_free = None, self._hands_free and isinstance(error, Unavailable)
+            self._open_until = None
+            time.sleep(_REST_AFTER_FAILURE_SECONDS)
 
     def _set_up(self) -> None:
         """No model is downloaded for a device that is not there."""

@@ -193,11 +193,13 @@ class _Window:
         )
         if not self._names or len(best.words) < 3 or not numbers_in(best.text) or not any(garbled):
             return best
-        found = self._generate(beam_size=_BEAM, num_hypotheses=_BEAM).sequences_ids
-        better = next(
-            (tokens for tokens in found if named(self._whisper.tokenizer.decode(tokens)) > named(best.text)), None
-        )
-        return again if better and not (again := self._decode(better)).lost else best
+        for tokens in self._generate(beam_size=_BEAM, num_hypotheses=_BEAM).sequences_ids:
+            text = self._whisper.tokenizer.decode(tokens)
+            # More numbers would mean that it has said the sentence over again.
+            if named(text) > named(best.text) and len(numbers_in(text)) <= len(numbers_in(best.text)):
+                again = self._decode(tokens)
+                return best if again.lost or len(numbers_in(again.text)) > len(numbers_in(text)) else again
+        return best
 
     def _generate(self, start: Sequence[int] = (), **options: object) -> Any:
         prompt = [*self._prompt, self._whisper.special("notimestamps")]
