@@ -28,7 +28,9 @@ def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]
     spelled_out = {name for mark in said.of_kind(*PEOPLE) if mark.role in _SPELLED_OUT for name in mark.value.names}
     hedges |= _misheard(said, commands)
     for clause in clauses(said.marks):
-        if clause[0].start >= answered and (hedges.intersection(clause) or _is_loose(clause, {ME, *placed}, spelled_out)):
+        if clause[0].start >= answered and (
+            hedges.intersection(clause) or _is_loose(clause, {ME, *placed}, spelled_out)
+        ):
             raise unclear(said, commands, clause)
 
 
@@ -38,6 +40,9 @@ def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
         return set()
     unshared = any(isinstance(c, Expense) and len({p.person for p in (*c.payers, *c.shares)}) == 1 for c in commands)
     marks = said.marks
+    doubted = {mark for mark in said.free("word") if mark.word in hearing.unsure_words}
+    if len(doubted) > 1 and not said.of_kind("number"):
+        return doubted  # Any of them may have been the amount.
     return {
         mark
         for index, mark in enumerate(marks)
@@ -50,44 +55,84 @@ def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
 def unclear(said: Said, commands: Sequence[Command], marks: Sequence[Mark]) -> Doubt:
     understood = listed(filter(None, (_summary(command, said.context.currency) for command in commands)))
     words = said.quote(marks)[:80]
-    text = f"I have {understood}, but I'm not sure about “{words}”. Shall I go ahead with that?" if understood else f"I'm not sure about “{words}”. Shall I go ahead?"
+    text = (
+        f"I have {understood}, but I'm not sure about “{words}”. Shall I go ahead with that?"
+        if understood
+        else f"I'm not sure about “{words}”. Shall I go ahead?"
+    )
     return Doubt(text, "unclear", options=[option("record")], yes_no=True)
 
 
 def _is_loose(clause: Sequence[Mark], placed: Collection[str], spelled_out: Collection[str]) -> bool:
     free = [(index, mark) for index, mark in enumerate(clause) if mark.role in (None, "planned")]
     people = [mark.value for _, mark in free if mark.kind in PEOPLE and not mark.value.outsider]
-    if any(who.kind == "unknown" and who.label or not set(who.names) <= set(placed) for who in people):
+    if any((who.kind == "unknown" and who.label) or not set(who.names) <= set(placed) for who in people):
         return True
-    cast = [mark.value for mark in clause if mark.kind in PEOPLE and mark.role in _ON_THE_BILL and not mark.value.outsider]
+    cast = [
+        mark.value for mark in clause if mark.kind in PEOPLE and mark.role in _ON_THE_BILL and not mark.value.outsider
+    ]
     if any(not set(who.names) <= set(placed) for who in cast):
         return True
     # What is said of people whose part is spelled out only explains it: "Ana only had soup, so hers is 11".
     consumed = any(mark.word in wordlist("consuming") for mark in clause)
-    people = [who for who in people if not (who.names and set(who.names) <= set(spelled_out)) and (who.kind != "me" or consumed)]
+    people = [
+        who
+        for who in people
+        if not (who.names and set(who.names) <= set(spelled_out)) and (who.kind != "me" or consumed)
+    ]
     about_others = any(who.kind != "me" for who in people)
     if any(_is_left_off_a_list(clause, index) for index in range(len(clause))):
         return True
     for index, mark in free:
         before, after = at(clause, index - 1), at(clause, index + 1)
-        if mark.kind in FIGURES or (mark.kind == "digits" and not any(map(str.isalpha, mark.word)) and before.kind != "word"):
+        if mark.kind in FIGURES or (
+            mark.kind == "digits" and not any(map(str.isalpha, mark.word)) and before.kind != "word"
+        ):
             return True
-        if mark.kind == "owner" and mark.word not in ("my", "our", "his", "her") and after.kind != "word" and before.word not in ("at", "to", "from"):
+        if (
+            mark.kind == "owner"
+            and mark.word not in ("my", "our", "his", "her")
+            and after.kind != "word"
+            and before.word not in ("at", "to", "from")
+        ):
             return True
         if mark.kind != "word":
             continue
-        if before.kind == "number" and not before.value.is_money and before.role in ("price", "payer") and is_strange(mark.word) and after.word in ("for", "on"):
+        if (
+            before.kind == "number"
+            and not before.value.is_money
+            and before.role in ("price", "payer")
+            and is_strange(mark.word)
+            and after.word in ("for", "on")
+        ):
             return True  # Perhaps a currency.
         if after.word == "'s" and before.word in ("is", "was", "were", "are"):
             return True
-        if mark.word in wordlist("changes_a_weight") and not is_thing(after.word) and any(m.kind in PEOPLE and m.word != "i" for m in clause):
+        if (
+            mark.word in wordlist("changes_a_weight")
+            and not is_thing(after.word)
+            and any(m.kind in PEOPLE and m.word != "i" for m in clause)
+        ):
             return True
-        if mark.word in wordlist("changes_a_split") or (mark.word in wordlist("changes_an_amount") and before.kind in FIGURES):
+        if mark.word in wordlist("changes_a_split") or (
+            mark.word in wordlist("changes_an_amount") and before.kind in FIGURES
+        ):
             return True
-        describes_a_thing = (after.kind == "word" and is_noun(after.word) and not people) or after.word in ("from", "home")
-        if mark.word in wordlist("changes_a_share") and (people or (before.kind in PEOPLE and before.role and mark.word != "own")) and not describes_a_thing:
+        describes_a_thing = (after.kind == "word" and is_noun(after.word) and not people) or after.word in (
+            "from",
+            "home",
+        )
+        if (
+            mark.word in wordlist("changes_a_share")
+            and (people or (before.kind in PEOPLE and before.role and mark.word != "own"))
+            and not describes_a_thing
+        ):
             return True
-        if mark.word in wordlist("negations") and (about_others or (before.kind in PEOPLE and before.role) or after.role in ("with", "for", "split", "even", "among", "payer", "paid", "buyer")):
+        if mark.word in wordlist("negations") and (
+            about_others
+            or (before.kind in PEOPLE and before.role)
+            or after.role in ("with", "for", "split", "even", "among", "payer", "paid", "buyer")
+        ):
             return True
     return False
 
@@ -109,8 +154,13 @@ def _summary(command: Command, home_currency: str) -> str:
         case Expense(amount=amount, shares=shares):
             currency = command.currency or home_currency
             price = f", {show_decimal(amount * command.count, currency)}" if amount else ""
-            split = f"split {describe_shares(shares, currency)}" if len(shares) > 1 else f"all for {listed(you(s.person) for s in shares)}"
-            return f"{command.description or 'an expense'}{price}, paid by {listed(you(p.person) for p in command.payers)}, {split}"
+            split = (
+                f"split {describe_shares(shares, currency)}"
+                if len(shares) > 1
+                else f"all for {listed(you(s.person) for s in shares)}"
+            )
+            payers = listed(you(payer.person) for payer in command.payers)
+            return f"{command.description or 'an expense'}{price}, paid by {payers}, {split}"
         case Payment(sender, receiver, amount):
             price = f" of {show_decimal(amount, command.currency or home_currency)}" if amount else ""
             return f"a payment{price} from {you(sender)} to {you(receiver)}"

@@ -10,11 +10,12 @@ from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, Refusal
 from assistant.language.drafts import Draft, find_roles, names_of, people_in
 from assistant.language.entries import draft_of
-from assistant.language.expenses import extras_of, rate_of, said_payers
+from assistant.language.expenses import extras_of, rate_of
 from assistant.language.lexicon import is_finite_verb
 from assistant.language.marks import PEOPLE, Mark
 from assistant.language.parts import divide, is_uneven, without
 from assistant.language.patterns import Finding
+from assistant.language.payers import said_payers
 from assistant.language.prices import currency_of, day_of, value_of
 from assistant.language.reading import Said
 from assistant.language.rules import you
@@ -30,15 +31,29 @@ def read_changes(said: Said) -> Draft:
     changes = said.afresh().book("changes").claim()
     draft = draft_of(said, changes + find_roles(said))
     # "I've found my glasses, and it was 57" is not about glasses.
-    stories = [c for c in clauses(said.marks) if any(is_finite_verb(m.word) for m in c if m.kind == "word") and c[0].clause not in {m.clause for m in said.marks if m.role not in (None, "owner", "aside", "label") or m.kind in ("date", "currency")}]
-    draft.description = description_of(said, [mark for mark in said.marks if not any(mark in story for story in stories)])
+    stories = [
+        c
+        for c in clauses(said.marks)
+        if any(is_finite_verb(m.word) for m in c if m.kind == "word")
+        and c[0].clause
+        not in {
+            m.clause
+            for m in said.marks
+            if m.role not in (None, "owner", "aside", "label") or m.kind in ("date", "currency")
+        }
+    ]
+    draft.description = description_of(
+        said, [mark for mark in said.marks if not any(mark in story for story in stories)]
+    )
     return draft
 
 
 def amended(entry: Entry, draft: Draft) -> Entry:
     said = draft.said
     amount = entry.amount
-    price = draft.price or next((f.one("amount") for f in draft.all("payment", "loan", "owes") if f.one("amount")), None)
+    price = draft.price or next(
+        (f.one("amount") for f in draft.all("payment", "loan", "owes") if f.one("amount")), None
+    )
     if price:
         amount = value_of(price, said, getattr(entry, "description", ""), likely=[entry.amount] if entry.amount else ())
     currency = currency_of([m for m in said.marks if m.role not in ("rate", "convert", "old")], said) or entry.currency
@@ -49,12 +64,16 @@ def amended(entry: Entry, draft: Draft) -> Entry:
         return replace(entry, amount=amount)
     if isinstance(entry, Payment):
         return _payment(replace(entry, amount=amount), draft)
-    return _shares(_payers(_price(_swapped(_renamed(entry, draft), draft), draft, amount if price else None), draft), draft)
+    return _shares(
+        _payers(_price(_swapped(_renamed(entry, draft), draft), draft, amount if price else None), draft), draft
+    )
 
 
 def _replacements(draft: Draft) -> dict[str, str]:
     """ "Ana, not Sam": the old name, and the new."""
-    pairs = [(m.instead_of, m) for m in draft.said.of_kind(*PEOPLE) if m.instead_of and m.role not in ("payer", "buyer")]
+    pairs = [
+        (m.instead_of, m) for m in draft.said.of_kind(*PEOPLE) if m.instead_of and m.role not in ("payer", "buyer")
+    ]
     pairs += [(f.slots["old"][0], f.slots["new"][0]) for f in draft.all("replace")]
     for _, new in pairs:
         draft.findings[:] = [f for f in draft.findings if f.role == "replace" or new not in f.marks]
@@ -71,7 +90,11 @@ def _payment(payment: Payment, draft: Draft) -> Payment:
         other = payment.sender if sender == payment.receiver else payment.receiver
         return replace(payment, sender=sender, receiver=receiver or other)
     names = _replacements(draft) or _lone_name(draft, (payment.sender, payment.receiver))
-    return replace(payment, sender=names.get(payment.sender, payment.sender), receiver=names.get(payment.receiver, payment.receiver))
+    return replace(
+        payment,
+        sender=names.get(payment.sender, payment.sender),
+        receiver=names.get(payment.receiver, payment.receiver),
+    )
 
 
 def _lone_name(draft: Draft, people: Sequence[str]) -> dict[str, str]:
@@ -119,7 +142,9 @@ def _swapped(expense: Expense, draft: Draft) -> Expense:
         expense,
         payers=tuple(replace(payer, person=names.get(payer.person, payer.person)) for payer in payers),
         shares=tuple(replace(share, person=names.get(share.person, share.person)) for share in shares),
-        items=tuple(replace(item, people=tuple(names.get(name, name) for name in item.people)) for item in expense.items),
+        items=tuple(
+            replace(item, people=tuple(names.get(name, name) for name in item.people)) for item in expense.items
+        ),
     )
 
 
@@ -141,8 +166,12 @@ def _price(expense: Expense, draft: Draft, amount: Decimal | None) -> Expense:
         amount = (expense.amount or Decimal(0)) * expense.count + step
     if amount is not None:
         payers = (Paid(expense.payers[0].person),) if len(expense.payers) == 1 else expense.payers
-        whole = draft.said.has("total", "altogether", "including", "all") or not any(extra.percent for extra in expense.extras)
-        expense = replace(expense, amount=amount, count=Decimal(1), payers=payers, extras=extras if whole else expense.extras)
+        whole = draft.said.has("total", "altogether", "including", "all") or not any(
+            extra.percent for extra in expense.extras
+        )
+        expense = replace(
+            expense, amount=amount, count=Decimal(1), payers=payers, extras=extras if whole else expense.extras
+        )
     return replace(expense, rate=rate_of(draft, expense.currency) or expense.rate)
 
 
@@ -173,7 +202,9 @@ def _shares(expense: Expense, draft: Draft) -> Expense:
     if absent := [name for name in leaving if name not in old]:
         raise Refusal(f"That entry is not shared by {you(absent[0])}.")
     uneven = any(share.exact is not None or share.percent is not None for share in expense.shares)
-    if len(names) == 1 and (draft.first("even", "split", "ratio", "ways") or any("splits" in f.slots for f in draft.all("present"))):
+    if len(names) == 1 and (
+        draft.first("even", "split", "ratio", "ways") or any("splits" in f.slots for f in draft.all("present"))
+    ):
         names = list(distinct((*payers, *names, ME)))
     if not names or head_count(draft) not in (None, len(names)) or (len(names) == 1 and draft.first("even", "split")):
         raise who_shares(payers)
@@ -188,7 +219,9 @@ def _shares(expense: Expense, draft: Draft) -> Expense:
     shares, items = divide(draft, names, payers, expense.amount, base)
     kept = tuple(item for item in expense.items if set(item.people) <= set(names) and not (renewed and not items))
     draft.accounted.update((*old, *leaving))
-    return replace(expense, shares=shares, items=(*kept, *items), shaped_by=expense.shaped_by if shares == expense.shares else ())
+    return replace(
+        expense, shares=shares, items=(*kept, *items), shaped_by=expense.shaped_by if shares == expense.shares else ()
+    )
 
 
 def old_values(draft: Draft) -> list[Mark]:

@@ -70,9 +70,15 @@ def _is_something_else(said: Said, earlier: str) -> bool:
     said.afresh()
     if any(f.role in TRANSFER_ROLES and (f.one("amount") or f.role == "settle") and f.role != "owes" for f in findings):
         return True
-    if said.says("answers", "new_topic") or any(said.says("household", role) for role in ("joins", "leaves", "start_group")):
+    if said.says("answers", "new_topic") or any(
+        said.says("household", role) for role in ("joins", "leaves", "start_group")
+    ):
         return True
-    another = thing and not key_words(thing) & key_words(earlier) and (category_of(thing) or is_strange(fold(thing)) or any(f.role in ("payer", "paid") for f in findings))
+    another = (
+        thing
+        and not key_words(thing) & key_words(earlier)
+        and (category_of(thing) or is_strange(fold(thing)) or any(f.role in ("payer", "paid") for f in findings))
+    )
     in_parts = {mark for f in findings if f.role in ("part", "item", "extra") for mark in f.marks}
     if another and not in_parts.issuperset(said.of_kind("number")):
         return True
@@ -87,7 +93,9 @@ def _about_held(said: Said, question: OpenQuestion) -> Answer | None:
     if _is_something_else(said, question.words):
         return None
     places = [i for i, command in enumerate(held) if isinstance(command, Expense | Payment | Refund | Edit)]
-    if len(places) == 1 and (said.of_kind(*FIGURES, "date", "currency") or said.others or said.says("answers", "about_split")):
+    if len(places) == 1 and (
+        said.of_kind(*FIGURES, "date", "currency") or said.others or said.says("answers", "about_split")
+    ):
         command = held[places[0]]
         entry = command.replacement if isinstance(command, Edit) else command
         assert isinstance(entry, Expense | Payment | Refund)
@@ -118,7 +126,9 @@ def _closed(said: Said, question: OpenQuestion) -> Answer | None:
     index = _picked(said, [each["label"] for each in options]) if question.kind != "size" else _sized(said, options)
     if question.kind == "ratio" and (said.of_kind(*FIGURES) or said.says("answers", "about_split")):
         return None
-    if verdict is not None and not (question.kind == "near_name" and index is not None and not verdict and index and index > 1):
+    if verdict is not None and not (
+        question.kind == "near_name" and index is not None and not verdict and index and index > 1
+    ):
         index = 0 if verdict else 1
     if index is None:
         return None
@@ -140,7 +150,9 @@ def _picked(said: Said, labels: Sequence[str]) -> int | None:
     words |= {fold(name) for mark in said.of_kind(*PEOPLE) for name in mark.value.names}
     words |= {mark.value.lower() for mark in said.of_kind("currency")}
     words |= {f"{mark.value.start:%B} {mark.value.start.day}".lower() for mark in said.of_kind("date")}
-    figures = figures_in(said.words) if said.of_kind("number", "ordinal") and not said.says("answers", "place") else set()
+    figures = (
+        figures_in(said.words) if said.of_kind("number", "ordinal") and not said.says("answers", "place") else set()
+    )
     scores = []
     for label in labels:
         own = {stem(word) for word in re.findall(r"\w+", fold(label))} | set(re.findall(r"[a-z]+ \d+", fold(label)))
@@ -148,7 +160,9 @@ def _picked(said: Said, labels: Sequence[str]) -> int | None:
     if scores and scores.count(max(scores)) == 1 and max(scores):
         return scores.index(max(scores))
     if place := said.says("answers", "place"):
-        index = len(labels) - 1 if "last" in place.slots else 0 if "first" in place.slots else place.value("ordinal") - 1
+        index = (
+            len(labels) - 1 if "last" in place.slots else 0 if "first" in place.slots else place.value("ordinal") - 1
+        )
         return index if 0 <= index < len(labels) else None
     return None
 
@@ -165,8 +179,16 @@ def _spelled(said: Said) -> str | None:
     runs = re.findall(r"(?i)(?<![\w'])(?:[a-z][ ,.-]+)+[a-z](?![\w'])", said.words)
     if runs:
         return re.sub("[^A-Za-z]", "", max(runs, key=len)).title()
-    named = [mark for mark in said.marks if mark.kind in ("person", "word") and mark.word not in wordlist("grammar") | wordlist("informal")]
-    return named[0].text.title() if len(named) == 1 and _verdict(said) is not True and not is_finite_verb(named[0].word) else None
+    named = [
+        mark
+        for mark in said.marks
+        if mark.kind in ("person", "word") and mark.word not in wordlist("grammar") | wordlist("informal")
+    ]
+    return (
+        named[0].text.title()
+        if len(named) == 1 and _verdict(said) is not True and not is_finite_verb(named[0].word)
+        else None
+    )
 
 
 def _open(said: Said, question: OpenQuestion) -> Answer | None:
@@ -175,7 +197,9 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
         return None
     answer = _without_lead_in(said)
     people = [mark for mark in answer.marks if mark.kind in PEOPLE]
-    just_people = bool(people) and all(m in people or m.kind == "stop" or m.word in wordlist("round_names") for m in answer.marks)
+    just_people = bool(people) and all(
+        m in people or m.kind == "stop" or m.word in wordlist("round_names") for m in answer.marks
+    )
     text = said.words[answer.marks[0].start :] if answer.marks else ""
     news: dict[str, Any] = {"total": True} if state.get("total") or kind == "size" else {}
     if kind == "who" and state["span"]:
@@ -188,7 +212,9 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
                 return (Ask("Who shares it, then?", kind, {**state, "yes": None}),)
             return _joined(state, f"split with {state['yes']}" if _verdict(said) else "just me", news)
         roles = {finding.role for finding in find_roles(answer.afresh())}
-        fits = just_people or bool(roles & {*SHARER_ROLES, *PART_ROLES, "even", "split", "ways", "ratio", "without", "owner"})
+        fits = just_people or bool(
+            roles & {*SHARER_ROLES, *PART_ROLES, "even", "split", "ways", "ratio", "without", "owner"}
+        )
         if answer.says("answers", "nobody"):
             text, fits, just_people = "just me", True, False
         if just_people:
@@ -225,5 +251,9 @@ def _in_place(answer: Said, state: Mapping[str, Any]) -> Reread:
     """The names go where "he" or "my sister" stood, and the label is remembered."""
     start, end = state["span"]
     names = " and ".join(answer.others) + ("'s" if state["owner"] else "")
-    learned = [NamePeople(state["label"], answer.others)] if state["label"] and state["label"] not in wordlist("passing", "names") else []
+    learned = (
+        [NamePeople(state["label"], answer.others)]
+        if state["label"] and state["label"] not in wordlist("passing", "names")
+        else []
+    )
     return Reread(state["words"][:start] + names + state["words"][end:], _with(state, {}, *learned))

@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant.commands.context import KnownRule
 from assistant.commands.rules import CountsAs, Rule
-from assistant.language.lexicon import is_noun, is_ordinary, wordlist, singular, stem, table
+from assistant.language.lexicon import is_noun, is_ordinary, singular, stem, table, wordlist
 from assistant.language.marks import Mark, at, merged
 from assistant.language.tokens import tokens
 from assistant.paths import bundled
@@ -66,7 +66,9 @@ def qualified_category(subject: str) -> tuple[str, frozenset[str]] | None:
     """ "Mom's pills" and "gas for the van": a whole category, and the words that narrow it."""
     words = _words(subject)
     for cut in range(1, len(words)):
-        kind, rest = (words[:cut], words[cut:]) if words[cut] in wordlist("links", "things") else (words[cut:], words[:cut])
+        kind, rest = (
+            (words[:cut], words[cut:]) if words[cut] in wordlist("links", "things") else (words[cut:], words[:cut])
+        )
         if not _lookup(words) and (category := category_named(" ".join(kind))):
             return category, frozenset(key_words(" ".join(rest)))
     return None
@@ -92,7 +94,9 @@ def doubts_about(description: str) -> set[str]:
             doubts.add(term.category)
     # "Drinks" may be beer, and "sushi" may be lunch.
     if (category := category_of(description)) and (category == "dining" or category_named(description) == category):
-        doubts |= family(category) if category in ("food", "dining", "alcohol", "utilities", "bills", "transit") else set()
+        doubts |= (
+            family(category) if category in ("food", "dining", "alcohol", "utilities", "bills", "transit") else set()
+        )
     core = [word for word in words if word not in wordlist("light", "things")] or words[:1]
     if core and not set(table("things")["settled_by"].get(core[0], "").split()) & set(words):
         alone = len(core) == 1 and not (len(words) > 1 and _lookup(words))
@@ -137,7 +141,10 @@ def key_words(text: str) -> set[str]:
     """The words that say which thing is meant, in a form that ignores plurals."""
     words = [word for word in _words(text) if word not in wordlist("grammar") and word != ","]
     alike = table("names")["synonyms"]
-    return {alike.get(stem(word), stem(word)) for word in [word for word in words if word not in wordlist("empty", "things")] or words}
+    return {
+        alike.get(stem(word), stem(word))
+        for word in [word for word in words if word not in wordlist("empty", "things")] or words
+    }
 
 
 def mentions(description: str, subject: str) -> bool:
@@ -206,7 +213,11 @@ def _lookup(words: Sequence[str]) -> _Term | None:
         return None
     key = _key(words)
     plain = _key([*words[:-1], singular(words[-1])])
-    return _index().get(key) or _index().get(plain) or (_index().get(f"{key}s") if len(words) > 1 or len(key) > 6 else None)
+    return (
+        _index().get(key)
+        or _index().get(plain)
+        or (_index().get(f"{key}s") if len(words) > 1 or len(key) > 6 else None)
+    )
 
 
 def _terms(words: Sequence[str]) -> Iterator[tuple[int, int, _Term]]:
@@ -235,12 +246,23 @@ def _heads(description: str) -> tuple[_Term, ...]:
             parts[-1].append([])
         else:
             parts[-1][-1].append(word)
+    turned = [part[0][-1] for part in reversed(parts) if part[0]]
+    if len(turned) == 2 and (term := _lookup(turned)) and term.is_whole:
+        return (term,)  # "Insurance on the van" is van insurance.
     vague: tuple[_Term, ...] = ()
     for things in parts:
         heads = tuple(filter(None, map(_head, things)))
-        if heads and heads[0].category == "groceries" and "for" in words and not vague and not is_ordinary(things[0][-1]):
+        if (
+            heads
+            and heads[0].category == "groceries"
+            and "for" in words
+            and not vague
+            and not is_ordinary(things[0][-1])
+        ):
             return _heads(" ".join(words[words.index("for") + 1 :])) or heads  # "Tesco for a charger".
-        if heads and not all(word in wordlist("light", "things") or word == "food" for thing in things for word in thing):
+        if heads and not all(
+            word in wordlist("light", "things") or word == "food" for thing in things for word in thing
+        ):
             return heads if not vague or _refines(heads[0], vague[0]) else vague
         vague = vague or heads
     return vague
@@ -255,7 +277,11 @@ def _head(words: list[str]) -> _Term | None:
     if "of" in words and not _lookup(words[-3:]):
         before, after = words[: words.index("of")], words[words.index("of") + 1 :]
         if before and before[-1] in wordlist("containers", "things"):
-            return _Term("snacks", False) if after == ["water"] and before[-1] != "share" else _head(after) or _head(before)
+            return (
+                _Term("snacks", False)
+                if after == ["water"] and before[-1] != "share"
+                else _head(after) or _head(before)
+            )
         return _head(before) or _head(after)
     terms = {end: (start, term) for start, end, term in _terms(words)}
     end, light = len(words), None

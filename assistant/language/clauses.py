@@ -37,19 +37,30 @@ def _is_lone_subject(marks: Sequence[Mark], index: int) -> bool:
     mark, before = marks[index], at(marks, index - 1)
     if mark.kind != "person" or mark.value.kind in ("me", "we") or not _is_subject(marks, index):
         return False
-    alone = before.clause != mark.clause or before.word in wordlist("openers") | wordlist("conjunctions") and at(marks, index - 2).kind != "person"
+    alone = before.clause != mark.clause or (
+        before.word in wordlist("openers") | wordlist("conjunctions") and at(marks, index - 2).kind != "person"
+    )
     alone = alone or at(marks, index - 2).clause != mark.clause or before.kind == "date"
-    return alone and at(marks, index + 1).word not in wordlist("auxiliaries") - {"did"} and not at(marks, index + 1).word.endswith("s")
+    return (
+        alone
+        and at(marks, index + 1).word not in wordlist("auxiliaries") - {"did"}
+        and not at(marks, index + 1).word.endswith("s")
+    )
 
 
 def subject_before(marks: Sequence[Mark], index: int) -> Mark | None:
     """The latest subject in the sentence, unless that is the speaker."""
     for place in range(index - 1, max(-1, index - _LONGEST_LIST), -1):
         mark = marks[place]
-        if mark.word in SENTENCE_ENDS or (mark.kind == "person" and mark.value.kind in ("me", "we") and _is_subject(marks, place)):
+        if mark.word in SENTENCE_ENDS or (
+            mark.kind == "person" and mark.value.kind in ("me", "we") and _is_subject(marks, place)
+        ):
             break
         if _is_lone_subject(marks, place):
-            carries_on = "and" in (marks[index - 1].word, marks[index - 2].word) or marks[place + 1].word in ("went", "did")
+            carries_on = "and" in (marks[index - 1].word, marks[index - 2].word) or marks[place + 1].word in (
+                "went",
+                "did",
+            )
             return mark if carries_on and mark.value.names else None
     return None
 
@@ -76,7 +87,12 @@ def _is_subject(marks: Sequence[Mark], index: int) -> bool:
         return False
     if mark.kind == "person" and word in ("was", "is", "were", "came", "cost") and at(marks, index - 1).word != ",":
         # In "dinner with Sam was 60", it is the dinner that was.
-        return at(marks, _list_start(marks, index) - 1).word not in ("with", "for") or at(marks, verb + 1).word in ("there", "not", "away", "out")
+        return at(marks, _list_start(marks, index) - 1).word not in ("with", "for") or at(marks, verb + 1).word in (
+            "there",
+            "not",
+            "away",
+            "out",
+        )
     if mark.word in ("it", "that", "this"):
         return word in ("was", "is", "came", "cost") and at(marks, index - 1).word != "of"
     return is_finite_verb(word) and (mark.kind == "person" or word in ("was", "is", "came"))

@@ -21,7 +21,9 @@ from assistant.language.who import distinct, known_names, labels_for
 from assistant.text import fold
 
 
-def completed(commands: Sequence[Command], context: Context, settled: Mapping[str, Any], words: str = "") -> tuple[Command, ...]:
+def completed(
+    commands: Sequence[Command], context: Context, settled: Mapping[str, Any], words: str = ""
+) -> tuple[Command, ...]:
     """`words` ends in the user's answer, if an earlier attempt had to ask an open question."""
     answer = words[settled["answer_at"] :] if "answer_at" in settled else ""
 
@@ -40,7 +42,13 @@ def completed(commands: Sequence[Command], context: Context, settled: Mapping[st
             case Payment(sender, receiver, amount):
                 currency = command.currency or (usual_currency(context) if amount else None)
                 group = command.group or (context.current_group.name if context.current_group else None)
-                command = replace(command, sender=_name(sender, context), receiver=_name(receiver, context), currency=currency, group=group)
+                command = replace(
+                    command,
+                    sender=_name(sender, context),
+                    receiver=_name(receiver, context),
+                    currency=currency,
+                    group=group,
+                )
             case SettleUp(person, other):
                 command = replace(command, person=_name(person, context), other=_name(other, context))
             case TeachRule(rule) if rule.subject and not rule.category and not isinstance(rule.action, CountsAs):

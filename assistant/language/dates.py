@@ -8,7 +8,7 @@ from functools import cache
 
 from dateutil.relativedelta import relativedelta
 
-from assistant.language.lexicon import wordlist, table
+from assistant.language.lexicon import table, wordlist
 from assistant.language.marks import Mark, at, merged
 from assistant.language.numbers import mark_numbers
 from assistant.language.patterns import Finding, Phrasebook
@@ -175,7 +175,9 @@ def _month(finding: Finding, today: date, _: str) -> Period:
     month = _MONTHS[_word(finding, "month")]
     gone = month > today.month or (month == today.month and _word(finding, "which") == "last")
     start = date(_whole(finding, "year", today.year - gone), month, 1)
-    return Period(start, start + relativedelta(months=1) - _DAY, None if finding.one("year") else relativedelta(years=1))
+    return Period(
+        start, start + relativedelta(months=1) - _DAY, None if finding.one("year") else relativedelta(years=1)
+    )
 
 
 def _year(finding: Finding, today: date, _: str) -> Period:

@@ -31,7 +31,11 @@ def categorised(expense: Expense, context: Context) -> Expense:
     group = next((group for group in context.groups if group.name == expense.group), context.current_group)
     expense = replace(expense, group=expense.group or (group.name if group else None))
     if expense.category is None:
-        aliases = [k.id for k in context.rules if isinstance(k.rule.action, CountsAs) and mentions(expense.description, k.rule.subject)]
+        aliases = [
+            k.id
+            for k in context.rules
+            if isinstance(k.rule.action, CountsAs) and mentions(expense.description, k.rule.subject)
+        ]
         expense = shaped(replace(expense, category=category_of(expense.description, context.rules)), *aliases[-1:])
     if expense.currency is None:
         known = rule_for(InCurrency, expense, context, {})
@@ -56,7 +60,9 @@ def rule_for(kind: type, expense: Expense, context: Context, settled: Mapping[st
         return chosen
     wordings = [describe(known.rule, context.currency) for known in best]
     options = [option(known.rule.subject or wording, known.id) for known, wording in zip(best, wordings, strict=True)]
-    raise Doubt(f"Two rules fit. Shall I {listed(wordings, 'or')}?", "rule", key=f"rule:{kind.__name__}", options=options)
+    raise Doubt(
+        f"Two rules fit. Shall I {listed(wordings, 'or')}?", "rule", key=f"rule:{kind.__name__}", options=options
+    )
 
 
 def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -> KnownRule | None:
@@ -86,7 +92,9 @@ def _is_only_partly(expense: Expense, category: str) -> bool:
     """ "Groceries and a new jacket"."""
     kinds = categories_of(expense.description)
     near = {lineage(category)[-1], "household"} if category == "groceries" else {lineage(category)[-1]}
-    return any(belongs(kind, category) for kind in kinds) and any(lineage(kind)[-1] not in near for kind in kinds if not belongs(kind, category))
+    return any(belongs(kind, category) for kind in kinds) and any(
+        lineage(kind)[-1] not in near for kind in kinds if not belongs(kind, category)
+    )
 
 
 def _may_apply(rule: Rule, expense: Expense) -> bool:
@@ -96,14 +104,20 @@ def _may_apply(rule: Rule, expense: Expense) -> bool:
         if expense.category is None:
             return bool(subject) and (own is None or bool(words & subject))
         if own is None:
-            return bool(subject) and not {"food", "transport", "bills", "housing", "personal care", "health"} & set(lineage(expense.category))
+            return bool(subject) and not {"food", "transport", "bills", "housing", "personal care", "health"} & set(
+                lineage(expense.category)
+            )
         # A rule about one shop is no rule about its rivals.
         brands = any(not is_ordinary(word) for word in subject) and any(not is_ordinary(word) for word in words)
         both_exact = all(" " in name and is_thing(name) for name in (rule.subject, expense.description))
         return belongs(expense.category, own) and not brands and not both_exact
     if any(belongs(doubt, rule.category) for doubt in doubts_about(expense.description)):
         return True
-    return expense.category is None and not categories_of(expense.description) and (is_open(rule.category) or any(map(is_strange, words)))
+    return (
+        expense.category is None
+        and not categories_of(expense.description)
+        and (is_open(rule.category) or any(map(is_strange, words)))
+    )
 
 
 def _counts_as(expense: Expense, rule: Rule, key: str) -> Doubt:
@@ -111,15 +125,25 @@ def _counts_as(expense: Expense, rule: Rule, key: str) -> Doubt:
 
     def lesson(category: str) -> tuple[TeachRule, ...]:
         # "Gas" will be the one thing today and the other tomorrow, so only a shop or an unknown word is learned.
-        lasting = rule.category and (expense.category in (None, "shopping")) and not key_words(thing) & {"shop", "store", "supply"}
+        lasting = (
+            rule.category
+            and (expense.category in (None, "shopping"))
+            and not key_words(thing) & {"shop", "store", "supply"}
+        )
         return (TeachRule(Rule(f"{thing} counts as {category}", CountsAs(category), thing)),) if lasting else ()
 
     options = [option(rule.subject, True, *lesson(rule.category or "")), option("something else", False)]
-    return Doubt(f"Does {thing} count as {rule.subject or rule.category}?", "counts_as", key=key, options=options, yes_no=True)
+    return Doubt(
+        f"Does {thing} count as {rule.subject or rule.category}?", "counts_as", key=key, options=options, yes_no=True
+    )
 
 
 def with_exceptions(
-    expense: Expense, context: Context, settled: Mapping[str, Any], outright: Sequence[str] = (), present: Sequence[str] = ()
+    expense: Expense,
+    context: Context,
+    settled: Mapping[str, Any],
+    outright: Sequence[str] = (),
+    present: Sequence[str] = (),
 ) -> Expense:
     """Without those whom a rule such as "Sam never pays for alcohol" leaves out."""
     for known in context.rules:
@@ -130,10 +154,14 @@ def with_exceptions(
         if action.person not in sharing or action.person in outright or len(sharing) < 2:
             continue
         key = f"leave:{known.id}"
-        mixed = known.rule.category and not all(belongs(c, known.rule.category) for c in categories_of(expense.description))
+        mixed = known.rule.category and not all(
+            belongs(c, known.rule.category) for c in categories_of(expense.description)
+        )
         if (mixed or (action.person in present and len(sharing) == 2)) and key not in settled:
             question = f"Your rule leaves {you(action.person)} out of {known.rule.subject}. Does that go for this one?"
-            raise Doubt(question, "exception", key=key, options=[option("out"), option("include in", False)], yes_no=True)
+            raise Doubt(
+                question, "exception", key=key, options=[option("out"), option("include in", False)], yes_no=True
+            )
         if settled.get(key, True):
             expense = shaped(replace(expense, shares=without(expense.shares, [action.person])), known.id)
     return expense

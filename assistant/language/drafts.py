@@ -16,7 +16,16 @@ from assistant.text import listed
 
 SHARER_ROLES = ("among", "with", "for", "present", "personal", "treat", "same")
 PART_ROLES = ("part", "weight", "item", "rest")
-_RIVALS = (("payer", "buyer", "paid"), SHARER_ROLES, ("even", "ratio"), ("ways",), ("extra",), ("payment", "loan", "owes"))
+PAYING_ROLES = ("payer", "buyer", "paid")
+SPLITTING_ROLES = (*SHARER_ROLES, *PART_ROLES, "even", "ways", "ratio", "split", "without")
+_RIVALS = (
+    PAYING_ROLES,
+    SHARER_ROLES,
+    ("even", "ratio"),
+    ("ways",),
+    ("extra",),
+    ("payment", "loan", "owes"),
+)
 _VALUES = ("number", "percent", "fraction")
 
 
@@ -38,7 +47,9 @@ class Draft:
     def is_even(self) -> bool:
         """Whether the words say "evenly", wherever that stands."""
         found = self.said.book("cues").find("evenly", free=False)
-        return any(finding.marks[0].role not in (None, "repaired", "aside") for finding in found) or bool(self.first("even"))
+        return any(finding.marks[0].role not in (None, "repaired", "aside") for finding in found) or bool(
+            self.first("even")
+        )
 
     def people(self, *roles: str, slot: str = "people") -> list[Mark]:
         return [mark for finding in self.all(*roles) for mark in people_in(finding, slot)]
@@ -62,7 +73,13 @@ def names_of(marks: Iterable[Mark]) -> tuple[str, ...]:
 def unknown_person(mark: Mark) -> Doubt:
     who = mark.value
     text = f"Who do you mean by “{mark.text.removesuffix(chr(39) + 's')}”"
-    return Doubt(f"{text}: {listed(who.others, 'or')}?" if who.others else f"{text}?", "who", instead_of=mark, label=who.label, owner=mark.kind == "owner")
+    return Doubt(
+        f"{text}: {listed(who.others, 'or')}?" if who.others else f"{text}?",
+        "who",
+        instead_of=mark,
+        label=who.label,
+        owner=mark.kind == "owner",
+    )
 
 
 def find_roles(said: Said) -> list[Finding]:
@@ -73,7 +90,9 @@ def find_roles(said: Said) -> list[Finding]:
     findings += _listed_parts(said, findings)
     findings += book.claim(*book.roles[len(before) + 1 :])
     findings.sort(key=lambda finding: finding.marks[0].start if finding.marks else 0)
-    for finding in [finding for finding in findings if _hands_over_things(finding, said.marks) or _is_not_so(finding, said)]:
+    for finding in [
+        finding for finding in findings if _hands_over_things(finding, said.marks) or _is_not_so(finding, said)
+    ]:
         finding.release()
         findings.remove(finding)
     return _after_repairs([_with_subject(finding, said.marks) for finding in findings if finding.marks], said.marks)
@@ -114,7 +133,9 @@ def _after_repairs(findings: list[Finding], marks: Sequence[Mark]) -> list[Findi
     if cut is None:
         return findings
     later = [finding for finding in findings if finding.marks[-1].start >= cut]
-    roles = {finding.role for finding in later if "too" not in finding.slots and (finding.role != "paid" or len(later) == 1)}
+    roles = {
+        finding.role for finding in later if "too" not in finding.slots and (finding.role != "paid" or len(later) == 1)
+    }
     beaten = {role for rivals in _RIVALS if roles & set(rivals) for role in rivals}
     if roles & {"even", "personal", "treat"}:
         beaten |= set(PART_ROLES)
@@ -137,9 +158,14 @@ def _listed_parts(said: Said, found: Sequence[Finding]) -> list[Finding]:
     for chain in _chains(said.marks):
         pairs = _pairs(chain, said.marks)
         lone_percent = len(pairs) == 1 and pairs[0][1].kind != "number"
-        beside_others = any(finding.role in ("part", "weight", "rest") for finding in found) or bool(said.of_kind("ratio"))
+        beside_others = any(finding.role in ("part", "weight", "rest") for finding in found) or bool(
+            said.of_kind("ratio")
+        )
         if len(pairs) > 1 or lone_percent or beside_others:
-            findings += [Finding("part", tuple(sorted(pair, key=lambda m: m.start)), {"people": [pair[0]], "part": [pair[1]]}) for pair in pairs]
+            findings += [
+                Finding("part", tuple(sorted(pair, key=lambda m: m.start)), {"people": [pair[0]], "part": [pair[1]]})
+                for pair in pairs
+            ]
     for finding in findings:
         finding.claim()
     return findings
@@ -150,7 +176,9 @@ def _chains(marks: Sequence[Mark]) -> Iterable[list[int]]:
     chain: list[int] = []
     for index, mark in enumerate(marks):
         is_value = mark.kind in _VALUES and at(marks, index + 1).word not in ("ways", "way", "each", "of", "x")
-        is_person = mark.kind == "person" or (mark.kind == "owner" and at(marks, index + 1).kind != "word")
+        is_person = mark.kind == "person" or (
+            mark.kind == "owner" and (at(marks, index + 1).kind != "word" or at(marks, index + 1).word == "and")
+        )
         if not mark.role and (is_value or is_person):
             if chain and (marks[chain[-1]].kind in PEOPLE) == is_person:
                 yield chain

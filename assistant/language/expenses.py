@@ -8,22 +8,21 @@ from functools import partial
 
 from assistant.commands.context import Context
 from assistant.commands.household import AddPerson
-from assistant.commands.money import ME, Expense, Extra, Paid, Rate, Share
-from assistant.commands.rules import PaidBy, SplitLike
-from assistant.language.categories import belongs, category_of, is_thing, key_words
+from assistant.commands.money import ME, Expense, Extra, Rate, Share
+from assistant.commands.rules import SplitLike
+from assistant.language.categories import belongs, category_of, key_words
 from assistant.language.defaults import categorised, rule_for, shaped, split_rule, with_exceptions
 from assistant.language.doubts import Doubt, option
-from assistant.language.drafts import Draft, names_of, people_in
+from assistant.language.drafts import Draft, names_of
 from assistant.language.lexicon import singular, wordlist
-from assistant.language.marks import PEOPLE, SENTENCE_ENDS, Mark, at
+from assistant.language.marks import PEOPLE, at
 from assistant.language.names import is_strange
 from assistant.language.parts import divide, is_uneven, without
-from assistant.language.patterns import Finding
+from assistant.language.payers import with_payers
 from assistant.language.prices import code_for, counted_thing, currency_of, day_of, value_of
 from assistant.language.reading import Said
 from assistant.language.sharers import Sharers, head_count, implied_sharers, named_sharers, who_shares
 from assistant.language.who import distinct
-from assistant.text import listed
 
 
 def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
@@ -38,14 +37,16 @@ def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
         day=day_of(said.marks, said) or (previous.day if previous else None),
         group=group,
     )
-    expense = shaped(categorised(expense, context), *(mark.value.fact_id for mark in said.of_kind(*PEOPLE) if mark.role))
+    expense = shaped(
+        categorised(expense, context), *(mark.value.fact_id for mark in said.of_kind(*PEOPLE) if mark.role)
+    )
     amount = value_of(draft.price, said, draft.description) if draft.price else None
     expense = replace(expense, amount=amount, extras=extras_of(draft), rate=rate_of(draft, expense.currency))
     if not _is_priced(draft):
         if not (model and draft.first("same") and "split" not in draft.all("same")[0].slots):
             raise Doubt(f"How much was {_the(expense.description)}?", "amount", about=expense.description)
         expense = replace(expense, amount=model.amount, count=model.count, extras=model.extras)
-    expense = _with_payers(expense, draft, model)
+    expense = with_payers(expense, draft, model)
     return _with_price_each(_with_shares(expense, draft, model), draft)
 
 
@@ -73,7 +74,9 @@ def extras_of(draft: Draft) -> tuple[Extra, ...]:
     extras = []
     for finding in draft.all("extra", "discount"):
         mark, sign = finding.slots["part"][0], -1 if finding.role == "discount" else 1
-        label = " ".join(word.word for word in finding.slots.get("label", ())) or ("tip" if "tip" in finding.slots else finding.role)
+        label = " ".join(word.word for word in finding.slots.get("label", ())) or (
+            "tip" if "tip" in finding.slots else finding.role
+        )
         if "unsure" in finding.slots and not _is_on_top(label, draft.said):
             continue
         if mark.kind == "number":
@@ -108,89 +111,28 @@ def rate_of(draft: Draft, currency: str | None) -> Rate | None:
     return Rate(target, 1 / rate if quoted == paid_in or base == target else rate)
 
 
-def said_payers(draft: Draft) -> tuple[Paid, ...]:
-    """Those whom the words say paid. "Got" and "bought" count only if nobody "paid"."""
-    if not draft.first("payer") and (draft.first("stranger_paid") or any(_lost_subject(f, draft) for f in draft.all("paid"))):
-        raise Doubt("Who paid?", "payer")
-    findings = draft.all("payer") or draft.all("buyer")
-    payers: dict[str, Paid] = {}
-    for finding in findings:
-        marks = people_in(finding)
-        together = len(marks) > 1 or any(mark.value.kind == "we" or len(mark.value.names) > 1 for mark in marks)
-        if together and "each" not in finding.slots:
-            if finding.role == "buyer" or finding.slots.get("verb", [marks[0]])[0].word != "paid" or len(findings) > 1:
-                continue
-            if any(mark.value.kind == "we" for mark in marks):
-                continue
-            raise Doubt("Who paid, and how much each?", "payer")
-        names = names_of(marks) or (distinct((ME, *draft.said.others)) if together else ())
-        if not names:
-            raise Doubt("Who paid?", "payer")
-        for name in names:
-            amount = _paid_amount(finding.one("amount"), draft)
-            payers[name] = Paid(name, amount) if amount is not None or name not in payers else payers[name]
-    if len(payers) > 1 and sum(payer.amount is None for payer in payers.values()) > (draft.price is not None):
-        if not all("each" in finding.slots or "rest" in finding.slots or finding.one("amount") for finding in findings):
-            raise Doubt(f"Who paid: {listed(('you' if name == ME else name for name in payers), 'or')}?", "payer")
-    if len(payers) > 1 and any(p.amount is None for p in payers.values()) and not any("rest" in f.slots or "each" in f.slots for f in findings):
-        raise Doubt("Who paid, and how much each?", "payer")
-    return tuple(payers.values()) or ((Paid(ME),) if draft.first("paid") else ())
-
-
-def _others_at_large(draft: Draft, marks: Sequence[Mark]) -> bool:
-    """Whether somebody is spoken of in words that were not understood, and so may be the one who paid."""
-    alone = {mark for finding in draft.all("present") if len(people_in(finding)) == 1 for mark in finding.marks}
-    others = (mark for mark in marks if mark.kind in PEOPLE and mark.value.kind not in ("me", "we") and not mark.value.outsider)
-    return any(mark.role is None or mark in alone for mark in others)
-
-
-def _lost_subject(finding: Finding, draft: Draft) -> bool:
-    """A bare "paid" is the speaker's, but not in "Sam, bless him, paid" or "Sam's wife paid"."""
-    marks = draft.said.marks
-    if finding.marks[0] not in marks or finding.marks[0].repaired:
-        return False
-    index = marks.index(finding.marks[0])
-    start = max((i for i in range(index) if marks[i].word in (*SENTENCE_ENDS, "i")), default=0)
-    someone = any(at(marks, index - 1).word in wordlist(kind, "names") for kind in ("relations", "outsiders", "traders"))
-    return (someone and not is_thing(at(marks, index - 1).word)) or _others_at_large(draft, marks[start:index])
-
-
-def _paid_amount(mark: Mark | None, draft: Draft) -> Decimal | None:
-    if mark is None or mark is draft.price:
-        return None
-    if mark.kind == "number":
-        return value_of(mark, draft.said, draft.description)
-    if draft.price is None:
-        raise Doubt("How much was it in all?", "amount")
-    return round(Decimal(draft.price.value.value * mark.value.numerator / mark.value.denominator / 100), 2)
-
-
-def _with_payers(expense: Expense, draft: Draft, model: Expense | None) -> Expense:
-    hosts = names_of(draft.people("treat")) or names_of(draft.people("part", "for", slot="creditor"))
-    if payers := said_payers(draft) or tuple(map(Paid, hosts[:1])):
-        return replace(expense, payers=payers)
-    known = rule_for(PaidBy, expense, draft.said.context, draft.said.settled)
-    if known and isinstance(known.rule.action, PaidBy):
-        return shaped(replace(expense, payers=(Paid(known.rule.action.person),)), known.id)
-    if _others_at_large(draft, draft.said.marks):
-        raise Doubt("Who paid?", "payer")
-    return replace(expense, payers=(Paid(model.payers[0].person if model and len(model.payers) == 1 else ME),))
-
-
 def _with_shares(expense: Expense, draft: Draft, model: Expense | None) -> Expense:
     said, payers = draft.said, [payer.person for payer in expense.payers]
     sharers, base, rule_id = _sharers(expense, draft, model, payers)
-    denied = [mark.instead_of for mark in said.of_kind(*PEOPLE) if mark.instead_of and mark.role not in ("payer", "buyer")]
+    denied = [
+        mark.instead_of for mark in said.of_kind(*PEOPLE) if mark.instead_of and mark.role not in ("payer", "buyer")
+    ]
     absent = names_of([*draft.people("without"), *denied])
     names = [name for name in sharers.names if name not in absent]
     draft.accounted.update(absent)
     count = head_count(draft)
     draft.accounted.update(names)
-    unshared = names == payers and len(names) == 1 and not (draft.first("treat", "personal", "without") or said.has("own"))
+    unshared = (
+        names == payers and len(names) == 1 and not (draft.first("treat", "personal", "without") or said.has("own"))
+    )
     if unshared and (payers != [ME] or draft.first("among")) and "answer_at" not in said.settled:
         raise who_shares(payers)
-    if not names or (count and count not in (len(names), len(sharers.names)) and not draft.first("weight", "treat", "personal")):
-        raise who_shares(payers, f"That is {count} people, and I have {len(names)}. " if count and len(names) > 1 else "")
+    if not names or (
+        count and count not in (len(names), len(sharers.names)) and not draft.first("weight", "treat", "personal")
+    ):
+        raise who_shares(
+            payers, f"That is {count} people, and I have {len(names)}. " if count and len(names) > 1 else ""
+        )
     if absent and len(names) == 1 and len(sharers.names) == 1 and not draft.first("personal", "among", "for", "owner"):
         raise who_shares(payers)
     if draft.first("rest") and not is_uneven(draft):
@@ -217,12 +159,20 @@ def _sharers(
     if named:
         named = replace(named, names=distinct((*named.names, *names_of(draft.people("joins")))))
         known = None if own_parts else rule_for(SplitLike, expense, context, settled)
-        if known and isinstance(action := known.rule.action, SplitLike) and {s.person for s in action.shares} == set(named.names):
+        if (
+            known
+            and isinstance(action := known.rule.action, SplitLike)
+            and {s.person for s in action.shares} == set(named.names)
+        ):
             return named, action.shares, known.id
         return named, (), None
     mine = any(mark.value.kind == "me" for mark in draft.people("owner"))
     find = partial(rule_for, SplitLike) if mine else split_rule
-    if not (model and draft.first("same")) and len(draft.people("part")) < 2 and (known := find(expense, context, settled)):
+    if (
+        not (model and draft.first("same"))
+        and len(draft.people("part")) < 2
+        and (known := find(expense, context, settled))
+    ):
         assert isinstance(known.rule.action, SplitLike)
         people = tuple(share.person for share in known.rule.action.shares)
         if head_count(draft) in (None, len(people)) or draft.first("without"):
@@ -232,11 +182,17 @@ def _sharers(
             joined = distinct((*people, *names_of(draft.people("joins"))))
             return Sharers(joined), () if own_parts or joined != people else known.rule.action.shares, known.id
     # A split that came from a rule goes with the rule's subject, and not with whatever is mentioned next.
-    by_rule = model and any(known.id in model.shaped_by for known in context.rules if isinstance(known.rule.action, SplitLike))
+    by_rule = model and any(
+        known.id in model.shaped_by for known in context.rules if isinstance(known.rule.action, SplitLike)
+    )
     if model and not draft.first("owner", "part") and (draft.first("same") or not by_rule):
         if any(share.exact is not None for share in model.shares) and expense.amount != model.amount:
             raise who_shares(payers)
-        return Sharers(distinct((*(s.person for s in model.shares), *names_of(draft.people("joins"))))), () if own_parts else model.shares, None
+        return (
+            Sharers(distinct((*(s.person for s in model.shares), *names_of(draft.people("joins"))))),
+            () if own_parts else model.shares,
+            None,
+        )
     if implied := implied_sharers(draft, payers):
         return implied, (), None
     if len(payers) > 1 and ME in payers:
@@ -254,16 +210,29 @@ def _check_for_stranger(draft: Draft, context: Context) -> None:
     """ "25 for Thandeka" is no personal expense if Thandeka is a person."""
     marks = draft.said.marks
     for index, mark in enumerate(marks):
-        if mark.kind == "person" and mark.value.outsider and mark.role == "with" and mark.value.label in wordlist("called_so", "names"):
+        if (
+            mark.kind == "person"
+            and mark.value.outsider
+            and mark.role == "with"
+            and mark.value.label in wordlist("called_so", "names")
+        ):
             raise Doubt(f"Who shares it: just you, or {mark.text} too?", "sharers", with_me=True, yes=mark.text)
         if mark.kind != "word" or mark.role or f"person:{mark.word}" in draft.said.settled:
             continue
         before, after = at(marks, index - 1), at(marks, index + 1)
-        namelike = is_strange(mark.word) or (mark.proper and before.word == "with" and mark.word not in wordlist("informal")) or (mark.word in wordlist("also_words", "names") and not category_of(mark.word))
-        placed = before.word in ("for", "with") and (after.kind != "word" or after.word in wordlist("grammar") or mark.word.endswith("s"))
+        namelike = (
+            is_strange(mark.word)
+            or (mark.proper and before.word == "with" and mark.word not in wordlist("informal"))
+            or (mark.word in wordlist("also_words", "names") and not category_of(mark.word))
+        )
+        placed = before.word in ("for", "with") and (
+            after.kind != "word" or after.word in wordlist("grammar") or mark.word.endswith("s")
+        )
         if namelike and placed and not category_of(mark.word, context.rules) and mark.word != "cash":
             options = [option("person", True, AddPerson(mark.text.title())), option("thing shop", False)]
-            raise Doubt(f"Is “{mark.text}” a person?", "is_person", key=f"person:{mark.word}", options=options, yes_no=True)
+            raise Doubt(
+                f"Is “{mark.text}” a person?", "is_person", key=f"person:{mark.word}", options=options, yes_no=True
+            )
 
 
 def _with_price_each(expense: Expense, draft: Draft) -> Expense:
@@ -278,7 +247,7 @@ def _with_price_each(expense: Expense, draft: Draft) -> Expense:
         mark.value.value
         for index, mark in enumerate(marks)
         if mark.role == "label" and mark.kind == "number" and not mark.value.labels and counted_thing(marks, index)
-        and (singular(at(marks, index + 1).word) == unit or (unit is None and at(marks, index + 1).word not in wordlist("durations")))
+        and (singular(marks[index + 1].word) == unit if unit else marks[index + 1].word not in wordlist("durations"))
     ]  # fmt: skip
     count = finding.value("count").value if finding.one("count") else counts[0] if len(counts) == 1 else None
     heads = sum((share.weight for share in expense.shares), Decimal(0))

@@ -6,11 +6,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 from assistant.commands import Command
-from assistant.commands.context import Context, KnownGroup, KnownPerson, Label, Membership
+from assistant.commands.context import Context, KnownGroup, KnownPerson, KnownRule, Label, Membership
 from assistant.commands.household import AddPerson, LeaveGroup, Merge, NamePeople, Nickname, Rename, SetGroup
 from assistant.commands.money import ME
 from assistant.commands.rules import TeachRule
-from assistant.commands.context import KnownRule
 from assistant.language.categories import is_thing
 from assistant.language.drafts import people_in
 from assistant.language.lexicon import is_ordinary, table, wordlist
@@ -18,7 +17,15 @@ from assistant.language.marks import Mark
 from assistant.language.patterns import Finding
 from assistant.language.prices import code_for
 from assistant.language.reading import Said
-from assistant.language.who import distinct, group_named, in_the_books, is_plural_label, known_names, label_key, labels_for
+from assistant.language.who import (
+    distinct,
+    group_named,
+    in_the_books,
+    is_plural_label,
+    known_names,
+    label_key,
+    labels_for,
+)
 from assistant.text import fold
 
 _GROUP_WORDS = table("vocabulary")["group"].replace("_", " ").split("|")
@@ -39,7 +46,11 @@ def read_household(said: Said) -> list[Command]:
 def introductions(said: Said) -> list[Command]:
     """What "my brother Tom" tells in passing."""
     people = (mark.value for mark in said.of_kind("person", "owner") if mark.value.introduced_as)
-    lasting = (who for who in people if not is_plural_label(who.introduced_as) and who.introduced_as not in wordlist("passing", "names"))
+    lasting = (
+        who
+        for who in people
+        if not is_plural_label(who.introduced_as) and who.introduced_as not in wordlist("passing", "names")
+    )
     return [NamePeople(who.introduced_as, who.names) for who in lasting]
 
 
@@ -50,7 +61,18 @@ def _named(finding: Finding, slot: str = "people") -> tuple[str, ...]:
 def _label(marks: Sequence[Mark], said: Said) -> str:
     """In the user's own words, or those of the label that they used before."""
     words = said.quote(marks).removesuffix("'s").removesuffix("’s").split()
-    while len(words) > 1 and words[0].lower() in ("my", "our", "the", "new", "two", "three", "four", "other", "whole", "only"):
+    while len(words) > 1 and words[0].lower() in (
+        "my",
+        "our",
+        "the",
+        "new",
+        "two",
+        "three",
+        "four",
+        "other",
+        "whole",
+        "only",
+    ):
         words.pop(0)
     return " ".join(word.lower() if word.istitle() and _is_label_word(word.lower()) else word for word in words)
 
@@ -66,18 +88,41 @@ def _members(finding: Finding, said: Said) -> Iterator[Command]:
     marks = people_in(finding)
     head = fold(label).split()[-1]
     with_me = any(mark.value.kind == "me" for mark in marks)
-    if not people or head in wordlist("grammar") or any(mark.value.kind not in ("me", "named", "label", "pronoun") for mark in marks):
+    if (
+        not people
+        or head in wordlist("grammar")
+        or any(mark.value.kind not in ("me", "named", "label", "pronoun") for mark in marks)
+    ):
         return
-    personal = "one" in finding.slots and (in_the_books(people[0], said.context) or not is_thing(head)) and " " not in people[0]
-    if not (_is_label_word(head) or personal or "named" in finding.slots or (len(marks) > 1 and (with_me or head.endswith("s") or finding.slots["label"][0].word in ("my", "our")) and head not in wordlist("chatter"))):
+    personal = (
+        "one" in finding.slots
+        and (in_the_books(people[0], said.context) or not is_thing(head))
+        and " " not in people[0]
+    )
+    if not (
+        _is_label_word(head)
+        or personal
+        or "named" in finding.slots
+        or (
+            len(marks) > 1
+            and (with_me or head.endswith("s") or finding.slots["label"][0].word in ("my", "our"))
+            and head not in wordlist("chatter")
+        )
+    ):
         return
-    if head in _GROUP_WORDS and head not in ("group", "household") or group_named(label, said.context.groups):
+    if (head in _GROUP_WORDS and head not in ("group", "household")) or group_named(label, said.context.groups):
         yield SetGroup(_group_name(label, said), people)
         return
     same = [known for known in labels_for(label, said.context.labels) if label_key(known.label) == label_key(label)]
-    one_of_many = len(people) == 1 and not with_me and head not in wordlist("only_one", "names") and not said.has("now", "only")
+    one_of_many = (
+        len(people) == 1 and not with_me and head not in wordlist("only_one", "names") and not said.has("now", "only")
+    )
     adds = same and (said.has("too", "also", "well", "another") or (one_of_many and "one" in finding.slots))
-    yield NamePeople(same[0].label if same and (adds or is_plural_label(label) == is_plural_label(same[0].label)) else label, people, "add" if adds else "set")
+    yield NamePeople(
+        same[0].label if same and (adds or is_plural_label(label) == is_plural_label(same[0].label)) else label,
+        people,
+        "add" if adds else "set",
+    )
 
 
 def _live_with(finding: Finding, said: Said) -> Iterator[Command]:
@@ -95,8 +140,16 @@ def _call_us(finding: Finding, said: Said) -> Iterator[Command]:
 
 def _comes_or_goes(finding: Finding, said: Said) -> Iterator[Command]:
     people, joining, context = _named(finding), finding.role == "joins", said.context
-    words = _label(finding.slots["label"], said) if "label" in finding.slots else "roommates" if "home" in finding.slots else ""
-    group = group_named(words, context.groups) or (context.current_group if not words or words in _GROUP_WORDS else None)
+    words = (
+        _label(finding.slots["label"], said)
+        if "label" in finding.slots
+        else "roommates"
+        if "home" in finding.slots
+        else ""
+    )
+    group = group_named(words, context.groups) or (
+        context.current_group if not words or words in _GROUP_WORDS else None
+    )
     labels = labels_for(words, context.labels) if words else []
     if not people:
         return
@@ -113,7 +166,10 @@ def _comes_or_goes(finding: Finding, said: Said) -> Iterator[Command]:
 
 def _group_name(words: str, said: Said) -> str:
     known = group_named(words, said.context.groups)
-    name = " ".join(word.title() if word.islower() and word not in _GROUP_WORDS and not is_ordinary(word) else word for word in words.split())
+    name = " ".join(
+        word.title() if word.islower() and word not in _GROUP_WORDS and not is_ordinary(word) else word
+        for word in words.split()
+    )
     return known.name if known else name
 
 
@@ -124,7 +180,11 @@ def _start_group(finding: Finding, said: Said) -> Iterator[Command]:
     words = re.sub(r"^(trip|holiday|vacation) (?:to|in|through|around) (.+)", r"\2 trip", words)
     known = group_named(words, said.context.groups)
     is_trip = bool(words) and (fold(words).split()[-1] in _GROUP_WORDS or "called" in finding.slots)
-    if (known or is_trip) and not (fold(words) in _GROUP_WORDS and not known) and not any(m.value.is_money for m in said.of_kind("number") if m.clause == finding.marks[0].clause):
+    if (
+        (known or is_trip)
+        and not (fold(words) in _GROUP_WORDS and not known)
+        and not any(m.value.is_money for m in said.of_kind("number") if m.clause == finding.marks[0].clause)
+    ):
         labelled = labels_for(words, said.context.labels)
         people = distinct((*_named(finding), *(labelled[0].people if labelled and not known else ())))
         going = said.has("i", "me", "we", "us") or not finding.one("people")
@@ -164,7 +224,11 @@ def _nickname(finding: Finding, said: Said) -> Iterator[Command]:
         person, other = other, person
     if fold(other) in known and fold(person) in known:
         if known[fold(other)] != known[fold(person)]:
-            yield Merge(known[fold(other)], known[fold(person)]) if "into" not in finding.slots else Merge(known[fold(person)], known[fold(other)])
+            yield (
+                Merge(known[fold(other)], known[fold(person)])
+                if "into" not in finding.slots
+                else Merge(known[fold(person)], known[fold(other)])
+            )
     elif finding.slots["who"][0].kind != "word" or fold(person) in known:
         yield Nickname(known.get(fold(person), person), other)
 
@@ -198,7 +262,12 @@ def knowing(context: Context, commands: Sequence[Command]) -> Context:
     for command in commands:
         match command:
             case NamePeople(label, people, change):
-                old = [name for known in context.labels if known.label == label and change != "set" for name in known.people]
+                old = [
+                    name
+                    for known in context.labels
+                    if known.label == label and change != "set"
+                    for name in known.people
+                ]
                 now = [name for name in old if name not in people] if change == "remove" else [*old, *people]
                 others = (known for known in context.labels if label_key(known.label) != label_key(label))
                 context = replace(context, labels=(*others, Label("", label, distinct(now))))

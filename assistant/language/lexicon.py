@@ -47,7 +47,13 @@ def _not_nouns() -> frozenset[str]:
     numbers, dates = table("numbers"), table("dates")
     counting = " ".join(numbers[name] for name in ("small", "tens", "ordinals")).split()
     calendar = {*dates["months"], *dates["weekdays"]} - wordlist("also_words", "names") - {"sun"}
-    return wordlist("grammar") | wordlist("informal") | wordlist("finite_verbs") | calendar | {*counting, "hundred", "thousand"}
+    return (
+        wordlist("grammar")
+        | wordlist("informal")
+        | wordlist("finite_verbs")
+        | calendar
+        | {*counting, "hundred", "thousand"}
+    )
 
 
 def is_ordinary(word: str) -> bool:

@@ -28,13 +28,22 @@ def check_names(commands: Sequence[Command], context: Context, settled: Mapping[
         if near:
             meant = sorted(near)
             options = [option(person, person, Nickname(person, name)) for person in meant]
-            options.insert(1, option(f"{name} someone somebody new different another else separate", name, AddPerson(name)))
+            options.insert(
+                1, option(f"{name} someone somebody new different another else separate", name, AddPerson(name))
+            )
             question = f"Is {name} the same person as {listed(meant, 'or')}, or someone new?"
             raise Doubt(question, "near_name", key=f"name:{name}", options=options, yes_no=True)
         if context.hearing and set(fold(name).split()) & context.hearing.unsure_words:
             spelled = "-".join(name.upper())
             question = f"I heard a new name, {name}: {spelled}. Is that right? If not, spell it for me."
-            raise Doubt(question, "spelling", key=f"name:{name}", options=[option(name, name, AddPerson(name))], yes_no=True, heard=name)
+            raise Doubt(
+                question,
+                "spelling",
+                key=f"name:{name}",
+                options=[option(name, name, AddPerson(name))],
+                yes_no=True,
+                heard=name,
+            )
 
 
 def _people(commands: Sequence[Command]) -> Iterator[str]:

@@ -22,7 +22,10 @@ def real_only(said: Said, findings: Sequence[Finding]) -> list[Finding]:
     for role in book.roles:
         for finding in book.find(role, free=False):
             start = finding.marks[0]
-            if any(mark.role in (explained if role != "frame" else ("aside",)) for mark in finding.marks) and role != "taken_back":
+            if (
+                any(mark.role in (explained if role != "frame" else ("aside",)) for mark in finding.marks)
+                and role != "taken_back"
+            ):
                 continue
             if role == "frame":
                 sentence = next(sentence for sentence in sentences(said.marks) if start in sentence)
@@ -32,7 +35,13 @@ def real_only(said: Said, findings: Sequence[Finding]) -> list[Finding]:
             elif role == "taken_back":
                 unreal.update(mark for mark in said.marks if mark.start <= finding.marks[-1].start)
             else:
-                unreal.update(mark for mark in said.marks if mark.clause == start.clause and (role != "request" or mark.start >= start.start) and not _is_before_plan(mark, start, said))
+                unreal.update(
+                    mark
+                    for mark in said.marks
+                    if mark.clause == start.clause
+                    and (role != "request" or mark.start >= start.start)
+                    and not _is_before_plan(mark, start, said)
+                )
             moods.append(Finding(role if role in ("denial", "request", "income") else "plan", finding.marks, {}))
     _dates_ahead(said, moods)
     real = [finding for finding in findings if not unreal.intersection(finding.marks)]
@@ -49,7 +58,9 @@ def real_only(said: Said, findings: Sequence[Finding]) -> list[Finding]:
 
 def _is_before_plan(mark: Mark, cue: Mark, said: Said) -> bool:
     """In "paid 40 for pizza need to split it", with no punctuation, the paying did happen."""
-    return mark.start < cue.start and any(m.role in _EVENTS and m.clause == cue.clause and m.start < cue.start for m in said.marks)
+    return mark.start < cue.start and any(
+        m.role in _EVENTS and m.clause == cue.clause and m.start < cue.start for m in said.marks
+    )
 
 
 def _dates_ahead(said: Said, moods: list[Finding]) -> None:

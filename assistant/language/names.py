@@ -51,7 +51,11 @@ def mark_names(marks: list[Mark], known: dict[str, str], not_people: Collection[
         accepted = {mark.word for mark in looks if mark.kind == "person"}
         for index in (*range(len(marks)), *reversed(range(len(marks)))):
             mark = marks[index]
-            if mark.kind == "name" and looks[mark] is not _Look.PLAIN and (mark.word in accepted or _in_list(marks, index)):
+            if (
+                mark.kind == "name"
+                and looks[mark] is not _Look.PLAIN
+                and (mark.word in accepted or _in_list(marks, index))
+            ):
                 accept(mark)
         if accepted == {mark.word for mark in looks if mark.kind == "person"}:
             break
@@ -69,7 +73,12 @@ _PLACES = {
 
 def is_strange(word: str) -> bool:
     """Whether no list knows a word, so that it may be a name, a shop or a dish."""
-    return len(word) > 1 and word.rstrip("0123456789").replace("-", "").replace("'", "").isalpha() and not is_ordinary(word) and not is_thing(word)
+    return (
+        len(word) > 1
+        and word.rstrip("0123456789").replace("-", "").replace("'", "").isalpha()
+        and not is_ordinary(word)
+        and not is_thing(word)
+    )
 
 
 def _written(text: str) -> str:
@@ -81,11 +90,17 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
     word = mark.word
     if len(word) > MAX_NAME_CHARS or _is_modal(marks, index) or _is_place(marks, index, word in known):
         return None
-    if (before.word in wordlist("determiners") and not before.proper) or (before.kind == "owner" and not mark.proper and before.word != "her"):
+    if (before.word in wordlist("determiners") and not before.proper) or (
+        before.kind == "owner" and not mark.proper and before.word != "her"
+    ):
         return None
     if word == "an" and mark.proper and before.word in ("with", "and"):
         return _Look.WORDLIKE
-    if word not in known and (after.proper or " " in word) and any(is_thing(at(marks, index + n).word) for n in (1, 1 + after.proper)):
+    if (
+        word not in known
+        and (after.proper or " " in word)
+        and any(is_thing(at(marks, index + n).word) for n in (1, 1 + after.proper))
+    ):
         return None  # "Taylor Swift tickets".
     if word == "bill" and not mark.proper and _is_billed(before):
         return None
@@ -97,13 +112,22 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
     if word in wordlist("also_words", "names"):
         if word == "cash" and not (mark.proper or is_finite_verb(after.word)):
             return None
-        return _Look.SURE if mark.proper and not (after.proper or is_thing(after.word) or is_thing(word)) else _Look.WORDLIKE
+        return (
+            _Look.SURE
+            if mark.proper and not (after.proper or is_thing(after.word) or is_thing(word))
+            else _Look.WORDLIKE
+        )
     if is_strange(word):
         return _Look.STRANGE
     if mark.proper and before.word == "with" and is_ordinary(word) and is_noun(word) and not is_noun(after.word):
         return None if word in wordlist("never_names", "names") else _Look.WORDLIKE
     plain = word not in wordlist("grammar") | wordlist("informal") and (mark.proper or is_base_verb(word))
-    if not (is_noun(word) or (plain and is_verb(word))) or is_thing(word) or not word.isalpha() or word in wordlist("never_names", "names"):
+    if (
+        not (is_noun(word) or (plain and is_verb(word)))
+        or is_thing(word)
+        or not word.isalpha()
+        or word in wordlist("never_names", "names")
+    ):
         return None
     if any(word in wordlist(kind, "names") for kind in ("traders", "relations", "circles", "outsiders")):
         return None
@@ -153,12 +177,19 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     left = at(marks, index - 2 - (at(marks, index - 2).word == ",")) if joined else before
     goes_on = after.word in wordlist("list_joins") or after.kind in (*PEOPLE, "name")
     gets_a_thing = before.word == "and" and at(marks, index - 3).word in ("bought", "got")
-    if left.kind == "person" and (gets_a_thing or not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after))):
+    if left.kind == "person" and (
+        gets_a_thing or not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after))
+    ):
         priced = after.kind == "number" or after.word in ("was", "is", "for")
         described = any(is_thing(mark.word) for mark in marks[max(0, index - 8) : index] if mark.kind == "word")
         if left.text.istitle() and left.value.is_named and marks[index].text.islower() and before.word != "and":
             return False  # Whoever gives one name its capital gives the next one too.
-        if before.word == "and" or (joined and not priced) or goes_on or (described and left.value.is_named and is_strange(marks[index].word) and after.word != "was"):
+        if (
+            before.word == "and"
+            or (joined and not priced)
+            or goes_on
+            or (described and left.value.is_named and is_strange(marks[index].word) and after.word != "was")
+        ):
             return not (priced and at(marks, index - 3).kind == "number" and left.value.kind != "me")
     joined = after.word in wordlist("list_joins")
     place = index + 2 + (at(marks, index + 2).word == "and") if joined else index + 1
@@ -170,7 +201,9 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     if after.word in ("and", "/"):
         return not (before.kind == "word" and is_noun(before.word) and before.proper)
     introduced = before.word in ("with", "between", "among", "are", "is", "was", "were", ":")
-    return introduced or (joined and before.kind == "stop" and at(marks, place + 1).word in ("and", ",") and right.word != "me")
+    return introduced or (
+        joined and before.kind == "stop" and at(marks, place + 1).word in ("and", ",") and right.word != "me"
+    )
 
 
 def _is_chatter(mark: Mark) -> bool:
@@ -200,7 +233,11 @@ def _is_possessive(word: str, after: str, known: dict[str, str], said: set[str])
     if is_ordinary(word):
         named = base in known or (base in said and base in wordlist("also_words", "names"))
         return named and (after in ("was", "is", "share", "half", "came") or is_thing(after))
-    return base in known or base in given or (is_strange(base) and (base in said or (after in ("was", "share") and "mine" in said)))
+    return (
+        base in known
+        or base in given
+        or (is_strange(base) and (base in said or (after in ("was", "share") and "mine" in said)))
+    )
 
 
 def _join_full_names(marks: list[Mark], known: dict[str, str]) -> list[Mark]:
@@ -227,6 +264,12 @@ def _is_full_name(marks: Sequence[Mark], index: int, known: dict[str, str]) -> b
     if second.word in known or not (first.word in given or first.word in known):
         return False
     if second.word in given:
-        return first.word not in known and first.word in wordlist("first_of_two", "names") and at(marks, index + 2).word != "and"
-    bare_list = at(marks, index - 1).word in ("me", "ways") or at(marks, index + 2).word == "me" or at(marks, index + 2).proper
+        return (
+            first.word not in known
+            and first.word in wordlist("first_of_two", "names")
+            and at(marks, index + 2).word != "and"
+        )
+    bare_list = (
+        at(marks, index - 1).word in ("me", "ways") or at(marks, index + 2).word == "me" or at(marks, index + 2).proper
+    )
     return (len(second.word) == 1 and second.word != "i") or (is_strange(second.word) and not bare_list)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
-from assistant.language.lexicon import is_noun, is_plural, wordlist, table
+from assistant.language.lexicon import is_noun, is_plural, table, wordlist
 from assistant.language.marks import Kind, Mark, at, merged
 from assistant.language.tokens import tokens
 from assistant.ledger.money import DECIMALS
@@ -15,7 +15,9 @@ from assistant.ledger.money import DECIMALS
 _WORDS = table("numbers")
 _SMALL: dict[str, int] = {word: value for value, word in enumerate(_WORDS["small"].split())}
 _TENS: dict[str, int] = {word: value * 10 for value, word in enumerate(_WORDS["tens"].split(), 2)}
-_ORDINALS: dict[str, int] = {word: value for value, word in enumerate(_WORDS["ordinals"].split(), 1)} | {"thirtieth": 30}
+_ORDINALS: dict[str, int] = {word: value for value, word in enumerate(_WORDS["ordinals"].split(), 1)} | {
+    "thirtieth": 30
+}
 _SCALES: dict[str, int] = _WORDS["scales"]
 _MAX_DIGITS = 24
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?|\d*\.\d+|\d+")
@@ -80,7 +82,11 @@ def _spoken_time(marks: Sequence[Mark], index: int) -> _Reading | None:
     link = at(marks, index + 1).word
     hour = at(marks, index + 2).word
     on_the_clock = 0 < (_SMALL.get(hour, 0) or (int(hour) if re.fullmatch("[0-9]{1,2}", hour) else 0)) <= 12
-    return (index + 3, "time", None) if minutes and on_the_clock and (link == "past" or (marks[index].word, link) == ("quarter", "to")) else None
+    return (
+        (index + 3, "time", None)
+        if minutes and on_the_clock and (link == "past" or (marks[index].word, link) == ("quarter", "to"))
+        else None
+    )
 
 
 def _fraction(marks: Sequence[Mark], index: int) -> _Reading | None:
@@ -110,6 +116,8 @@ def _joined_digits(marks: Sequence[Mark], index: int) -> _Reading | None:
     parts = tuple(map(int, re.split("[/:-]", word)))
     if 99 <= sum(parts) <= 100 or ":" in word or all(part >= 20 and part % 5 == 0 for part in parts):
         return index + 1, "ratio", parts
+    if at(marks, index + 1).word in wordlist("measures"):
+        return index + 1, "word", None  # "3/4 inch".
     dated = before in wordlist("before_dates") or index == 0
     if "/" in word and len(parts) == 2 and 0 < parts[0] < parts[1] <= 5 and not dated:
         return index + 1, "fraction", Fraction(100 * parts[0], parts[1])
@@ -121,7 +129,11 @@ def _amount(marks: Sequence[Mark], index: int) -> _Reading | None:
     prefix = _currency_at(marks, index, before_number=True)
     start = prefix[0] if prefix else index
     if note := _WORDS["notes"].get(at(marks, start + (marks[index].word == "a")).word):
-        return start + 1 + (marks[index].word == "a"), "number", Figure(Decimal(note), None, "note" if note < 100 else None, True)
+        return (
+            start + 1 + (marks[index].word == "a"),
+            "number",
+            Figure(Decimal(note), None, "note" if note < 100 else None, True),
+        )
     labels = not prefix and at(marks, index - 1).word in _numbered()
     if not (found := _cardinal(marks, start)) or (not prefix and _is_pronoun(marks, index, found[0])):
         return None
@@ -168,7 +180,13 @@ def _with_second_half(marks: Sequence[Mark], start: int, end: int, figure: Figur
     priced_things = after in ("dollar", "euro", "pound") and is_plural(at(marks, cents[0] + 1).word)
     if (cents[1] < 10 and marks[end].word not in ("oh", "o") and marks[end].word[0] != "0") or priced_things:
         return end, figure
-    if figure.value < 10 and at(marks, start - 1).word != "at" and (more := _cents(marks, cents[0])) and more[1] >= 10 and cents[1] + more[1] != 100:
+    if (
+        figure.value < 10
+        and at(marks, start - 1).word != "at"
+        and (more := _cents(marks, cents[0]))
+        and more[1] >= 10
+        and cents[1] + more[1] != 100
+    ):
         return more[0], Figure(figure.value * 100 + cents[1] + more[1] / 100)
     if after in _SCALES:
         return cents[0] + 1, Figure((figure.value * 100 + cents[1]) * _SCALES[after])

@@ -12,9 +12,12 @@ def in_plain_words(marks: list[Mark]) -> list[Mark]:
     politely_asked = False
     for mark in marks:
         if finding := findings.get(mark):
-            politely_asked |= any(word.word in ("you", "i") for word in finding.marks[1:3]) and finding.role in ("", "add")
+            politely_asked |= any(word.word in ("you", "i") for word in finding.marks[1:3]) and finding.role in (
+                "",
+                "add",
+            )
             if finding.role:
-                plain.append(replace(mark, word=finding.role, end=finding.marks[-1].end, role=None))
+                plain.append(replace(mark, word=finding.role, text=finding.role, end=finding.marks[-1].end, role=None))
         elif mark.kind == "stop" and plain and plain[-1].kind == "stop":
             plain[-1] = max(plain[-1], mark, key=lambda stop: stop.word in SENTENCE_ENDS)
         elif mark.role is None and (plain or mark.kind != "stop"):

@@ -19,7 +19,7 @@ from assistant.commands.money import Edit, Expense, Payment, Refund, SettleUp, U
 from assistant.language.answers import Reread, read_answer
 from assistant.language.clauses import clauses, sentences
 from assistant.language.completing import completed
-from assistant.language.corrections import read_correction, read_refund, read_undo
+from assistant.language.corrections import read_correction
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.entries import read_entries
 from assistant.language.household import introductions, knowing, read_household
@@ -30,10 +30,13 @@ from assistant.language.numbers import mark_numbers
 from assistant.language.patterns import Phrasebook
 from assistant.language.questions import question_start, read_question
 from assistant.language.reading import Said, read
+from assistant.language.refunds import read_refund
+from assistant.language.repeating import read_repeating
 from assistant.language.requests import read_request, read_small_talk
 from assistant.language.statements import read_statement
-from assistant.language.teaching import read_repeating, read_rule
+from assistant.language.teaching import read_rule
 from assistant.language.tokens import tokens
+from assistant.language.undoing import read_undo
 from assistant.limits import MAX_TURN_CHARS
 
 Commands = tuple[Command, ...]
@@ -107,7 +110,9 @@ def _read_turn(said: Said, parts: int = 1) -> Commands:
         return (Decline("I didn't catch any words. Try: I paid 60 for dinner with Sam."),)
     if lead := said.says("requests", "remember"):
         said = replace(said, settled={**said.settled, "told_to_remember": True})
-        return _read_telling(said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]), parts) or read_statement(said)
+        return _read_telling(said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]), parts) or read_statement(
+            said
+        )
     if commands := read_small_talk(said) or _read_after_undo(said, parts) or read_request(said):
         return commands
     start = question_start(said)
@@ -126,8 +131,8 @@ def _read_telling(said: Said, parts: int) -> Commands | None:
         return None
     if commands := read_household(said):
         return (*commands, *_read_rest(said, [mark for mark in said.marks if not mark.role], commands, parts))
-    if parts < _MOST_PARTS and (commands := _read_rule_and_entry(said, parts)):
-        return commands
+    if parts < _MOST_PARTS and (both := _read_rule_and_entry(said, parts)):
+        return both
     for reader in (read_repeating, read_rule, read_undo, read_refund, read_correction, read_entries):
         if found := reader(said):
             return (*introductions(said), *found)
@@ -136,16 +141,24 @@ def _read_telling(said: Said, parts: int) -> Commands | None:
 
 def _read_rest(said: Said, marks: Sequence[Mark], done: Sequence[Command], parts: int) -> Commands:
     """What else a turn says, read in the light of its first part."""
-    whole = [clause for clause in clauses(said.marks) if sum(m in marks or m.kind == "stop" for m in clause) == len(clause)]
+    whole = [
+        clause for clause in clauses(said.marks) if sum(m in marks or m.kind == "stop" for m in clause) == len(clause)
+    ]
     rest = " ".join(said.words[clause[0].start : clause[-1].end] for clause in whole).strip(" ,.;")
     if parts >= _MOST_PARTS or len(rest.split()) < 2:
         return ()
     people = " and ".join(said.others)
     context = knowing(said.context, done)
     again = read(rest, context, {key: value for key, value in said.settled.items() if key != "answer_at"})
-    if people and any(mark.value.kind == "unknown" and not mark.value.label for mark in again.of_kind("person", "owner")):
+    if people and any(
+        mark.value.kind == "unknown" and not mark.value.label for mark in again.of_kind("person", "owner")
+    ):
         again = replace(said, marks=[mark for clause in whole for mark in clause], context=context)
-    if "answer_at" in said.settled and (answer := said.words[said.settled["answer_at"] :].strip(" ,.;")) and answer in rest:
+    if (
+        "answer_at" in said.settled
+        and (answer := said.words[said.settled["answer_at"] :].strip(" ,.;"))
+        and answer in rest
+    ):
         again = read(rest, context, {**said.settled, "answer_at": rest.rindex(answer)})
     commands = _read_turn(again, parts + 1)
     if isinstance(commands[0], Remember):
@@ -169,7 +182,9 @@ def _read_rule_and_entry(said: Said, parts: int) -> Commands | None:
     """A rule in one sentence and an expense in another."""
     pieces = [said.part(sentence) for sentence in sentences(said.marks)]
     rules = [piece for piece in pieces if piece.says("teaching", "always")]
-    if len(rules) != 1 or not any(piece.says("cues", "has_paid") and piece.of_kind("number") for piece in pieces if piece is not rules[0]):
+    if len(rules) != 1 or not any(
+        piece.says("cues", "has_paid") and piece.of_kind("number") for piece in pieces if piece is not rules[0]
+    ):
         return None
     rest = [mark for mark in said.marks if mark not in rules[0].marks]
     if not (taught := read_rule(rules[0])):
@@ -180,8 +195,14 @@ def _read_rule_and_entry(said: Said, parts: int) -> Commands | None:
 def _money_in(commands: Commands) -> list[object]:
     """What commands would do to the books, whatever they call it."""
     entries = [command.replacement if isinstance(command, Edit) else command for command in commands]
-    moved: list[object] = [replace(e, description="", category=None, shaped_by=()) for e in entries if isinstance(e, Expense)]
-    return moved + [replace(e, description="") if isinstance(e, Payment) else e for e in entries if isinstance(e, Payment | Refund | SettleUp)]
+    moved: list[object] = [
+        replace(e, description="", category=None, shaped_by=()) for e in entries if isinstance(e, Expense)
+    ]
+    return moved + [
+        replace(e, description="") if isinstance(e, Payment) else e
+        for e in entries
+        if isinstance(e, Payment | Refund | SettleUp)
+    ]
 
 
 def _difference(mine: Sequence[Mark], theirs: Sequence[Mark]) -> str:
@@ -194,8 +215,15 @@ def _torn(words: str, other: str, context: Context) -> Ask:
     """Two transcripts that a recogniser could not choose between."""
     readings = [mark_numbers(tokens(text)) for text in (words, other)]
     labels = [_difference(mine, theirs) for mine, theirs in (readings, readings[::-1])]
-    rereads = [read_answer(read(text, context), context.question) if context.question else None for text in (words, other)]
-    texts = [reread.words if isinstance(reread, Reread) else text for reread, text in zip(rereads, (words, other), strict=True)]
+    rereads = [
+        read_answer(read(text, context), context.question) if context.question else None for text in (words, other)
+    ]
+    texts = [
+        reread.words if isinstance(reread, Reread) else text
+        for reread, text in zip(rereads, (words, other), strict=True)
+    ]
     settled = rereads[0].settled if isinstance(rereads[0], Reread) else {}
-    doubt = Doubt(f"Was that {labels[0] or words} or {labels[1] or other}?", "torn", options=list(map(option, labels, texts)))
+    doubt = Doubt(
+        f"Was that {labels[0] or words} or {labels[1] or other}?", "torn", options=list(map(option, labels, texts))
+    )
     return doubt.ask(texts[0], settled)

@@ -31,10 +31,16 @@ def divide(
     rest = _rest_takers(draft, given)
     kept = {share.person: share for share in base}
     people = distinct((*sharers, *given, *rest))
-    shares = [given.get(name) or kept.get(name) or Share(name) for name in people if name in given or name in rest or not rest]
+    shares = [
+        given.get(name) or kept.get(name) or Share(name) for name in people if name in given or name in rest or not rest
+    ]
     if _leaves_a_rest(shares, total) and not items:
         taker = next((name for name in (*payers, ME) if name not in given), None)
-        if taker and not draft.first("among") and taker not in {n for m in draft.people("without") for n in m.value.names}:
+        if (
+            taker
+            and not draft.first("among")
+            and taker not in {n for m in draft.people("without") for n in m.value.names}
+        ):
             shares.append(Share(taker))
     return tuple(shares), items
 
@@ -49,16 +55,29 @@ def _given(draft: Draft, sharers: Sequence[str], total: Decimal | None) -> tuple
         if finding.role == "weight":
             weight = mark.value.value if mark else _multiple(finding)
             given |= {name: Share(name, weight=weight) for name in names}
-        elif mark and mark.kind == "number" and reading == "money" and _comes_off_the_top(finding, draft, names, sharers):
+        elif (
+            mark and mark.kind == "number" and reading == "money" and _comes_off_the_top(finding, draft, names, sharers)
+        ):
             items.append(Item(value_of(mark, draft.said), _part_owners(finding, {}, sharers)))
         elif mark:
             together = len(names) if "each" not in finding.slots and finding.slots["people"][-1].kind == "owner" else 1
-            if len(names) > 1 and together == 1 and "each" not in finding.slots and finding.slots["people"][0].value.kind != "we":
+            if (
+                len(names) > 1
+                and together == 1
+                and "each" not in finding.slots
+                and finding.slots["people"][0].value.kind != "we"
+            ):
                 raise Doubt(f"Is that {mark.text} each, or between them? Say each person's part.", "split")
             for name in names:
                 share = _share(name, mark, reading, draft, together)
                 earlier = given.get(name)
-                if earlier and earlier.exact is not None and share.exact is not None and not repaired and earlier != share:
+                if (
+                    earlier
+                    and earlier.exact is not None
+                    and share.exact is not None
+                    and not repaired
+                    and earlier != share
+                ):
                     raise Doubt(f"I have two amounts for {you(name)}. What is the right one?", "split")
                 given[name] = share
     return given, tuple(items)
@@ -92,11 +111,25 @@ def _bare_numbers_are(draft: Draft, total: Decimal | None) -> str:
     percents = [mark.value for mark in marks if mark.kind == "percent"]
     if bare and (ratio := draft.first("ratio")) and all(value in ratio.value("ratio") for value in bare):
         return "percent"
-    if bare and len(bare) + len(percents) == len(marks) and sum(map(Fraction, (*bare, *percents))) == 100:
-        if percents or draft.first("always") or (total is not None and total != 100 and all(v % 5 == 0 for v in bare) and draft.first("split")):
-            return "percent"
-    counts = any(mark.word == "one" for mark in marks) or any(m.role == "label" and m.value.value == sum(bare) for m in draft.said.of_kind("number"))
-    return "weight" if bare and (counts or draft.first("weight", "by_weight")) and all(value < 32 for value in bare) else "money"
+    if (
+        bare
+        and len(bare) + len(percents) == len(marks)
+        and sum(map(Fraction, (*bare, *percents))) == 100
+        and (
+            percents
+            or draft.first("always")
+            or (total is not None and total != 100 and all(v % 5 == 0 for v in bare) and draft.first("split"))
+        )
+    ):
+        return "percent"
+    counts = any(mark.word == "one" for mark in marks) or any(
+        m.role == "label" and m.value.value == sum(bare) for m in draft.said.of_kind("number")
+    )
+    return (
+        "weight"
+        if bare and (counts or draft.first("weight", "by_weight")) and all(value < 32 for value in bare)
+        else "money"
+    )
 
 
 def _share(name: str, mark: Mark, reading: str, draft: Draft, among: int) -> Share:
@@ -111,17 +144,26 @@ def _share(name: str, mark: Mark, reading: str, draft: Draft, among: int) -> Sha
 
 def _comes_off_the_top(finding: Finding, draft: Draft, names: Sequence[str], sharers: Sequence[str]) -> bool:
     """Whether someone has an amount as well as a share of the rest, rather than as their whole part."""
-    if "apart" in finding.slots and not draft.first("rest") and (draft.first("with", "among", "split", "even") or len(names) != 1):
+    if (
+        "apart" in finding.slots
+        and not draft.first("rest")
+        and (draft.first("with", "among", "split", "even") or len(names) != 1)
+    ):
         return True
     if rest := draft.first("rest"):
         takers = people_in(rest)
-        return not takers or any(mark.value.kind == "we" or set(names) & set(mark.value.names) for mark in takers if mark.value.kind != "pronoun")
+        return not takers or any(
+            mark.value.kind == "we" or set(names) & set(mark.value.names)
+            for mark in takers
+            if mark.value.kind != "pronoun"
+        )
     priced = {name for other in draft.people("part", "item") for name in other.value.names}
     joined = draft.first("with", "among", "split", "even")
     if finding.role != "item" or not joined or set(sharers) <= priced or not (draft.price or draft.first("payer")):
         return False
     if "rest" not in draft.said.settled:
-        question = f"Apart from that, {'do' if tuple(names) == (ME,) or len(names) > 1 else 'does'} {listed(map(you, names))} share the rest too?"
+        verb = "do" if tuple(names) == (ME,) or len(names) > 1 else "does"
+        question = f"Apart from that, {verb} {listed(map(you, names))} share the rest too?"
         raise Doubt(question, "rest", options=[option("shares", True), option("only", False)], yes_no=True)
     return bool(draft.said.settled["rest"])
 
@@ -151,10 +193,15 @@ def _by_ratio(ratio: Finding, given: dict[str, Share], people: Sequence[str], dr
             if len(parts) > 2 or len(people) != 2 or holders:
                 raise Doubt(f"Who has which part? Say, for example, “I have {parts[0]}%”.", "split")
             options = [option(name, name) for name in people]
-            raise Doubt(f"Who has the {parts[0]}: {listed(map(you, people), 'or')}?", "ratio", options=options, parts=parts)
+            raise Doubt(
+                f"Who has the {parts[0]}: {listed(map(you, people), 'or')}?", "ratio", options=options, parts=parts
+            )
         holders |= dict(zip(others, left, strict=True))
     as_percent = sum(parts) == 100 or (sum(parts) > 30 and sum(parts) != 99)
-    return {name: Share(name, percent=Fraction(part)) if as_percent else Share(name, weight=Decimal(part)) for name, part in holders.items()}
+    return {
+        name: Share(name, percent=Fraction(part)) if as_percent else Share(name, weight=Decimal(part))
+        for name, part in holders.items()
+    }
 
 
 def _leaves_a_rest(shares: Sequence[Share], total: Decimal | None) -> bool:

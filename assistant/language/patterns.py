@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from assistant.language.lexicon import is_finite_verb, is_noun, is_plural, wordlist, table
+from assistant.language.lexicon import is_finite_verb, is_noun, is_plural, table, wordlist
 from assistant.language.marks import SENTENCE_ENDS, Mark, at
 
 _Spans = tuple[tuple[str, int, int], ...]

@@ -71,10 +71,20 @@ def _mark_labels(marks: list[Mark], context: Context) -> list[Mark]:
     result, index = [], 0
     while index < len(marks):
         start = index + (marks[index].word in ("my", "our", "the"))
-        start += start > index and at(marks, start).word in ("whole", "other", "entire", "little", "big", "older", "younger")
+        start += start > index and at(marks, start).word in (
+            "whole",
+            "other",
+            "entire",
+            "little",
+            "big",
+            "older",
+            "younger",
+        )
         found = None
         for end in range(min(len(marks), start + _LONGEST_LABEL), start, -1):
-            if all(mark.kind == "word" for mark in marks[start:end]) and (found := _label(marks, index, start, end, context)):
+            if all(mark.kind == "word" for mark in marks[start:end]) and (
+                found := _label(marks, index, start, end, context)
+            ):
                 break
         result.append(merged(marks[index:end], "person", found) if found else marks[index])
         index = end if found else index + 1
@@ -86,10 +96,19 @@ def _label(marks: Sequence[Mark], index: int, start: int, end: int, context: Con
     called = words in wordlist("called_so", "names")
     introduced = start > index or called or before.word in ("with", "between", "among") or after.word == "paid"
     introduced = introduced or (before.word == "for" and not is_thing(words))
-    if not introduced or before.word in ("his", "her", "their", "'s", "a", "an") or words.split()[0] in wordlist("grammar"):
+    if (
+        not introduced
+        or before.word in ("his", "her", "their", "'s", "a", "an")
+        or words.split()[0] in wordlist("grammar")
+    ):
         return None
     named_next = after.proper or after.word in wordlist("given", "names") or after.word in known_names(context)
-    if after.kind == "word" and is_noun(after.word) and not named_next and after.word not in (*wordlist("after_names"), "'s"):
+    if (
+        after.kind == "word"
+        and is_noun(after.word)
+        and not named_next
+        and after.word not in (*wordlist("after_names"), "'s")
+    ):
         return None  # "The band van" is a van.
     if before.word in ("at", "to", "in", "from", "of") and not _is_word_for_people(words.split()[-1]):
         return _group(words, before, context)
@@ -100,12 +119,16 @@ def _label(marks: Sequence[Mark], index: int, start: int, end: int, context: Con
             return None  # "I paid the cleaner" is a bill, whoever the cleaner is.
         if len(people) > 1 and words in wordlist("relations", "names"):
             return Who("unknown", others=people)
-        whole = not (is_plural_label(words) or is_outsider(words)) and (len(people) > 1 or words.split()[-1] in wordlist("circles", "names"))
+        whole = not (is_plural_label(words) or is_outsider(words)) and (
+            len(people) > 1 or words.split()[-1] in wordlist("circles", "names")
+        )
         return Who("label", (ME, *people) if whole else people, words, labels[0].fact_id)
     if found := _group(words, before, context):
         return found
     if end - start > 1:
-        plain = marks[index].word in ("my", "our") and not any(mark.word in wordlist("grammar") or is_finite_verb(mark.word) for mark in marks[start:end])
+        plain = marks[index].word in ("my", "our") and not any(
+            mark.word in wordlist("grammar") or is_finite_verb(mark.word) for mark in marks[start:end]
+        )
         last = marks[end - 1].word
         return Who("unknown", label=words) if plain and _is_word_for_people(last) and not is_outsider(last) else None
     if not _is_word_for_people(words):
@@ -140,7 +163,9 @@ def _join_apposition(marks: list[Mark]) -> list[Mark]:
             if describes or (before.kind == "word" and before.word in wordlist("titles", "names")):
                 outsider = bool(label) and is_outsider(label)
                 news = label if label and not before.value.names and before.word.startswith("my ") else ""
-                result[-1] = merged([before, mark], "person", replace(mark.value, outsider=outsider, introduced_as=news))
+                result[-1] = merged(
+                    [before, mark], "person", replace(mark.value, outsider=outsider, introduced_as=news)
+                )
                 continue
         result.append(marks[index])
     return result
@@ -154,7 +179,9 @@ def _mark_owners(marks: list[Mark]) -> list[Mark]:
             result.append(replace(mark, word="is"))
         elif mark.word != "'s" or before.kind != "person":
             result.append(mark)
-        elif after.word in wordlist("after_is") or (after.kind == "word" and after.word.endswith("ed") and is_finite_verb(after.word)):
+        elif after.word in wordlist("after_is") or (
+            after.kind == "word" and after.word.endswith("ed") and is_finite_verb(after.word)
+        ):
             mark.word = "has" if is_finite_verb(after.word) or after.word in ("just", "already", "been") else "is"
             result.append(mark)
         else:
@@ -176,10 +203,16 @@ def _resolve_pronouns(marks: Sequence[Mark], context: Context) -> None:
     stranger = False  # A plumber or a cat came earlier, and may be who is meant.
     for index, mark in enumerate(marks):
         if mark.kind == "word":
-            stranger = stranger or mark.word in wordlist("traders", "names") or mark.word in wordlist("outsiders", "names")
+            stranger = (
+                stranger or mark.word in wordlist("traders", "names") or mark.word in wordlist("outsiders", "names")
+            )
         elif mark.kind in PEOPLE and mark.value.kind == "pronoun":
             beside = _listed_with(marks, index)
-            if stranger and not mark.value.count and (not everyone or at(marks, index - 1).word in ("paid", "gave", "tipped")):
+            if (
+                stranger
+                and not mark.value.count
+                and (not everyone or at(marks, index - 1).word in ("paid", "gave", "tipped"))
+            ):
                 mark.kind, mark.value = "word", None
             else:
                 nearest = [name for name in alone if name not in beside]
@@ -212,10 +245,20 @@ def _listed_with(marks: Sequence[Mark], index: int) -> set[str]:
                 between.word == "," for between in marks[min(place, index) : max(place, index)]
             )
             if mark.kind == "person" and not subject and marks[index].word not in ("he", "she", "his", "they"):
-                names.update(mark.value.names if mark.value.is_named or (mark.word == "me" and marks[index].value.is_named) else ())
+                names.update(
+                    mark.value.names
+                    if mark.value.is_named or (mark.word == "me" and marks[index].value.is_named)
+                    else ()
+                )
             elif mark.word not in wordlist("list_joins"):
                 break
-    return names if at(marks, index + 1).word in ("and", ",") or marks[index].value.is_named or at(marks, index + 1).kind == "person" else set()
+    return (
+        names
+        if at(marks, index + 1).word in ("and", ",")
+        or marks[index].value.is_named
+        or at(marks, index + 1).kind == "person"
+        else set()
+    )
 
 
 def _people_lately(context: Context) -> list[str]:
@@ -224,6 +267,8 @@ def _people_lately(context: Context) -> list[str]:
     for turn in context.turns[:3]:
         entries = [entry for entry in context.entries if entry.id in turn.entry_ids]
         named = [known[mark.word] for mark in tokens(turn.words) if mark.word in known]
-        if people := [name for name in distinct(named or [n for e in entries for n in (*e.paid, *e.shares)]) if name != ME]:
+        if people := [
+            name for name in distinct(named or [n for e in entries for n in (*e.paid, *e.shares)]) if name != ME
+        ]:
             return people
     return []

@@ -46,10 +46,22 @@ def _is_in_a_story(number: Mark, marks: Sequence[Mark]) -> bool:
     """ "We sat in seats 21 and 22": a clause about where or when, in a turn whose real price has its sign."""
     clause = [mark for mark in marks if mark.clause == number.clause]
     before = clause[: clause.index(number)]
-    if len(before) > 1 and before[-2].word in ("for", "in") and is_noun(before[-1].word) and not is_thing(before[-1].word):
-        return before[-1].kind == "word" and number.value.value < 13  # "For bathroom 2."
-    placed = any(mark.word in ("in", "on", "at", "from") for mark in before[-4:]) and before[-1].word not in ("was", "at")
-    return placed and not any(mark.role not in (None, "owner", "aside", "present") for mark in clause) and not any(is_thing(mark.word) and mark.word not in wordlist("numbered_or_bought") for mark in before[-1:])
+    if (
+        len(before) > 1
+        and before[-2].word in ("for", "in")
+        and is_noun(before[-1].word)
+        and not is_thing(before[-1].word)
+    ):
+        return before[-1].kind == "word" and (number.value.value < 13 or before[-2].word == "in")  # "For bathroom 2."
+    placed = any(mark.word in ("in", "on", "at", "from") for mark in before[-4:]) and before[-1].word not in (
+        "was",
+        "at",
+    )
+    return (
+        placed
+        and not any(mark.role not in (None, "owner", "aside", "present") for mark in clause)
+        and not any(is_thing(mark.word) and mark.word not in wordlist("numbered_or_bought") for mark in before[-1:])
+    )
 
 
 def _odds(marks: Sequence[Mark], index: int) -> _Odds:
@@ -62,7 +74,12 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
         return _Odds.FAIR if marks[index].repaired and after.kind == "stop" else _Odds.NONE
     if after.word in wordlist("measures") and not (before.word in ("paid", "spent") and figure.value > 12):
         return _Odds.NONE
-    if figure.labels and after.kind == "stop" and at(marks, index - 2).kind == "stop" and before.word in wordlist("numbered_or_bought"):
+    if (
+        figure.labels
+        and after.kind == "stop"
+        and at(marks, index - 2).kind == "stop"
+        and before.word in wordlist("numbered_or_bought")
+    ):
         return _Odds.FAIR if at(marks, index - 3).kind == "number" else _Odds.SLIGHT  # "Lunch 12, bus 3."
     if figure.labels and before.word in wordlist("numbered"):
         return _Odds.SLIGHT if before.word in wordlist("numbered_or_said") else _Odds.NONE
@@ -74,15 +91,27 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
     if not figure.is_count:
         return _Odds.SURE
     priced_next = after.word in ("was", "for", "cost", ",") and at(marks, index + 2).kind == "number"
-    if priced_next and (before.word in ("a", "an") or (before.kind == "word" and not is_ordinary(before.word) and not is_thing(before.word)) or before.proper and before.kind == "word" and after.word != ","):
+    if priced_next and (
+        before.word in ("a", "an")
+        or (before.kind == "word" and not is_ordinary(before.word) and not is_thing(before.word))
+        or (before.proper and before.kind == "word" and after.word != ",")
+    ):
         return _Odds.SLIGHT  # "Halo 5 for 60".
-    if before.word in ("ending", "ends") or (before.word in ("in", "with") and at(marks, index - 2).word in ("ending", "ends")):
+    if before.word in ("ending", "ends") or (
+        before.word in ("in", "with") and at(marks, index - 2).word in ("ending", "ends")
+    ):
         return _Odds.NONE
     few = figure.value <= 12 and (before.word in ("for", "of", "x") or after.word in ("of", "x"))
-    year = 2015 <= figure.value <= 2035 and "," not in marks[index].text and after.kind == "word" and is_noun(after.word)
+    year = (
+        2015 <= figure.value <= 2035 and "," not in marks[index].text and after.kind == "word" and is_noun(after.word)
+    )
     street = any(at(marks, index + step).word in wordlist("streets") for step in (1, 2))
-    street = street or (before.word in ("on", "in", "to", "at", "off", "from", "near") and after.proper and after.kind == "word")
-    if before.word in ("the", "my", "our") and not any(m.role for m in marks if m.clause == before.clause and m.kind == "word"):
+    street = street or (
+        before.word in ("on", "in", "to", "at", "off", "from", "near") and after.proper and after.kind == "word"
+    )
+    if before.word in ("the", "my", "our") and not any(
+        m.role for m in marks if m.clause == before.clause and m.kind == "word"
+    ):
         return _Odds.SLIGHT  # "I missed the 192."
     return _Odds.SLIGHT if figure.labels or few or year or street or counted_thing(marks, index) else _Odds.FAIR
 
@@ -95,7 +124,11 @@ def counted_thing(marks: Sequence[Mark], index: int) -> bool:
     for mark in marks[index + 1 : index + 4]:
         if mark.kind != "word" or mark.role or mark.word in wordlist("grammar") or mark.word in wordlist("informal"):
             break
-        if is_plural(mark.word.split()[-1]) or (figure.value == 1 and is_noun(mark.word)) or mark.word in wordlist("measures"):
+        if (
+            is_plural(mark.word.split()[-1])
+            or (figure.value == 1 and is_noun(mark.word))
+            or mark.word in wordlist("measures")
+        ):
             return not figure.is_money
     return False
 
@@ -108,7 +141,9 @@ def _could_be_price(marks: Sequence[Mark], index: int) -> bool:
         return at(marks, index - 2).word not in ("at", "in", "to", "from") and at(marks, index + 1).word != "to"
     if before.word == "for":
         return any(mark.role == "buyer" for mark in marks) and at(marks, index - 2).word not in ("table", "paid")
-    return before.word not in ("at", "by", "until", "till", "before", "after", "of") and at(marks, index + 1).word != "of"
+    return (
+        before.word not in ("at", "by", "until", "till", "before", "after", "of") and at(marks, index + 1).word != "of"
+    )
 
 
 def value_of(mark: Mark, said: Said, description: str = "", likely: Iterable[Decimal] = ()) -> Decimal:
@@ -143,7 +178,9 @@ def _remembered(description: str, context: Context) -> list[Decimal]:
     if least_price(category) < 20:
         return []
     amounts = [entry.amount for entry in context.entries if entry.category == category]
-    return amounts + [figure for fact in context.facts if words & key_words(fact) for figure in figures_in(fact) if figure > 31]
+    return amounts + [
+        figure for fact in context.facts if words & key_words(fact) for figure in figures_in(fact) if figure > 31
+    ]
 
 
 def usual_currency(context: Context) -> str | None:
@@ -157,10 +194,16 @@ def usual_currency(context: Context) -> str | None:
 
 def currency_of(marks: Iterable[Mark], said: Said) -> str | None:
     """The one currency that some marks name, if any."""
-    named = (mark.value if mark.kind == "currency" else mark.value.currency for mark in marks if mark.kind in ("number", "currency"))
+    named = (
+        mark.value if mark.kind == "currency" else mark.value.currency
+        for mark in marks
+        if mark.kind in ("number", "currency")
+    )
     codes = list(dict.fromkeys(code_for(name, said) for name in named if name))
     if len(codes) > 1:
-        raise Refusal(f"That mixes {listed(codes)}. Tell me each separately, or give a rate: “at 1.10 dollars to the euro”.")
+        raise Refusal(
+            f"That mixes {listed(codes)}. Tell me each separately, or give a rate: “at 1.10 dollars to the euro”."
+        )
     return codes[0] if codes else None
 
 
@@ -176,7 +219,12 @@ def code_for(name: str, said: Said) -> str:
     key = f"currency:{name}"
     if code := said.settled.get(key) or next((code for code in in_use if code in members), family.get("usual")):
         return str(code)
-    raise Doubt(f"Which currency: {listed(members, 'or')}?", "currency", key=key, options=[option(code, code) for code in members])
+    raise Doubt(
+        f"Which currency: {listed(members, 'or')}?",
+        "currency",
+        key=key,
+        options=[option(code, code) for code in members],
+    )
 
 
 def day_of(marks: Sequence[Mark], said: Said) -> date | None:
@@ -184,9 +232,12 @@ def day_of(marks: Sequence[Mark], said: Said) -> date | None:
     today, days = said.context.today, []
     for index, mark in enumerate(marks):
         before, after = at(marks, index - 1).word, at(marks, index + 1).word
-        if mark.kind != "date" or mark.role or before in wordlist("before_other_days") or mark.value.start > today:
-            if not (mark.kind == "date" and before == "for" and mark.word.startswith(("yesterday", "last night"))):
-                continue
+        if mark.kind != "date" or mark.role or mark.value.start > today:
+            continue
+        if before in wordlist("before_other_days") and not (
+            before == "for" and mark.word.startswith(("yesterday", "last night"))
+        ):
+            continue
         start, end = mark.value.start, mark.value.end
         if start == end or (end - start).days == 1:
             days.append(start)

@@ -78,7 +78,9 @@ def _what_if(said: Said) -> Command | None:
 def subject_of(said: Said) -> str:
     """What a question or a request is about."""
     marks = [mark for mark in said.marks if mark.kind != "date"]
-    runs = [[m for m in marks[start:end] if m.word not in wordlist("about_reports")] for start, end in thing_runs(marks)]
+    runs = [
+        [m for m in marks[start:end] if m.word not in wordlist("about_reports")] for start, end in thing_runs(marks)
+    ]
     texts = [merged(run, "word").text for run in runs if any(mark.word not in wordlist("grammar") for mark in run)]
     words = next((text for text in texts if category_of(text)), next(iter(texts), "")).split()
     while words and words[0].lower() in wordlist("grammar"):
@@ -90,9 +92,17 @@ def search_of(said: Said, besides: Sequence[str] = ()) -> Search:
     subject, period, context = subject_of(said), span_of(said.marks, said.context.today), said.context
     group = next((mark.value.group for mark in said.of_kind(*PEOPLE) if mark.value.group), None)
     this = subject and key_words(subject) <= {"trip", "tour", "holiday", "vacation", "group"}
-    if named := (context.current_group or next(reversed(context.groups), None) if this else group_named(subject, context.groups)):
+    if named := (
+        context.current_group or next(reversed(context.groups), None) if this else group_named(subject, context.groups)
+    ):
         group, subject = named.name, ""
-    people = distinct(n for m in said.of_kind(*PEOPLE) if not m.value.group and not m.value.outsider for n in m.value.names if n not in (ME, *besides))
+    people = distinct(
+        n
+        for m in said.of_kind(*PEOPLE)
+        if not m.value.group and not m.value.outsider
+        for n in m.value.names
+        if n not in (ME, *besides)
+    )
     return Search(
         subject,
         rule_category(subject, context.rules) or category_of(subject, context.rules),
@@ -119,7 +129,13 @@ def _pair(said: Said) -> tuple[str, str | None] | None:
 def _balance(finding: Finding, said: Said) -> Command | None:
     said.book("asking").claim("aside")
     subject, pair = subject_of(said), _pair(said)
-    if not pair or (pair == (ME, None) and not said.has("who") and subject and category_of(subject) and not entries_about(subject, said.context)):
+    if not pair or (
+        pair == (ME, None)
+        and not said.has("who")
+        and subject
+        and category_of(subject)
+        and not entries_about(subject, said.context)
+    ):
         return None
     if subject and said.has("for") and entries_about(subject, said.context) and pair[0] == ME and not said.others:
         return ShowEntries(search_of(said))
@@ -136,7 +152,9 @@ def _statement(finding: Finding, said: Said) -> Command | None:
     person, other = _pair(said) or (ME, None)
     debts = said.context.debts
     if person == ME:
-        mine = distinct(name for d in debts for name in (d.debtor, d.creditor) if name != ME and ME in (d.debtor, d.creditor))
+        mine = distinct(
+            name for d in debts for name in (d.debtor, d.creditor) if name != ME and ME in (d.debtor, d.creditor)
+        )
         return ShowStatement(mine[0]) if len(mine) == 1 else ShowBalance()
     return ShowStatement(person, other or ME)
 
@@ -151,9 +169,18 @@ def _spending(finding: Finding, said: Said) -> Command | None:
     if by:
         by.claim()
     search = search_of(said, names)
-    if "total" in finding.slots and not (search.group or marks or said.others or any(m.value.kind == "we" for m in said.of_kind(*PEOPLE)) or (search.subject and not said.has("spent", "spending", "my"))):
+    if "total" in finding.slots and not (
+        search.group
+        or marks
+        or said.others
+        or any(m.value.kind == "we" for m in said.of_kind(*PEOPLE))
+        or (search.subject and not said.has("spent", "spending", "my"))
+    ):
         person = ME
-    kind = next((slot for slot in ("category", "person", "month", "group") if by and slot in by.slots), "person" if each else None)
+    kind = next(
+        (slot for slot in ("category", "person", "month", "group") if by and slot in by.slots),
+        "person" if each else None,
+    )
     return ShowSpending(search, person, cast(Literal["category", "person", "month", "group"] | None, kind))
 
 
@@ -164,16 +191,32 @@ def _entries(finding: Finding, said: Said) -> Command | None:
     if payment:
         search = replace(search, subject="", category=None)
     known = entries_about(search.subject, said.context) if search.subject else said.context.entries
-    if not known and "firm" not in finding.slots and (said.context.facts or not search.category):
+    if (
+        not known
+        and "firm" not in finding.slots
+        and (said.context.facts or not search.category or "priced" not in finding.slots)
+    ):
         return None
-    if search.subject and not category_named(search.subject) and known and not any(mentions(e.description, search.subject) for e in known):
+    if (
+        search.subject
+        and not category_named(search.subject)
+        and known
+        and not any(mentions(e.description, search.subject) for e in known)
+    ):
         if "firm" not in finding.slots and "priced" not in finding.slots and len(key_words(search.subject)) > 2:
             return None
         search = replace(search, subject=known[0].description, category=None)
-    if pick == "latest" and "priced" in finding.slots and search.start and search.start != search.end and len(known) > 1:
-        if sum(search.start <= entry.day <= (search.end or entry.day) for entry in known) > 1:
-            return ShowSpending(search, None)
-    return ShowEntries(search, cast(Literal["latest", "largest", "smallest", "all"], pick), "payment" if payment else None)
+    if (
+        pick == "latest"
+        and "priced" in finding.slots
+        and search.start
+        and search.start != search.end
+        and len(known) > 1
+    ) and sum(search.start <= entry.day <= (search.end or entry.day) for entry in known) > 1:
+        return ShowSpending(search, None)
+    return ShowEntries(
+        search, cast(Literal["latest", "largest", "smallest", "all"], pick), "payment" if payment else None
+    )
 
 
 def rules_about(said: Said) -> tuple[str, ...] | None:
@@ -185,7 +228,11 @@ def rules_about(said: Said) -> tuple[str, ...] | None:
     if subject:
         category = category_named(subject) or category_of(subject)
         close = [k for k in rules if mentions(k.rule.subject, subject) or (category and k.rule.category == category)]
-        near = [k for k in rules if k.rule.category and belongs(category, k.rule.category) or mentions(k.rule.words, subject)]
+        near = [
+            k
+            for k in rules
+            if (k.rule.category and belongs(category, k.rule.category)) or mentions(k.rule.words, subject)
+        ]
         return tuple(known.id for known in close or near)
     if said.others:
         return tuple(k.id for k in rules if any(repr(name) in repr(k.rule.action) for name in said.others))

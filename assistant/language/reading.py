@@ -58,7 +58,11 @@ class Said:
     @property
     def others(self) -> tuple[str, ...]:
         """Everyone but the speaker who is spoken of."""
-        people = (mark.value for mark in self.marks if mark.kind in PEOPLE and not mark.value.outsider and mark.role != "repaired")
+        people = (
+            mark.value
+            for mark in self.marks
+            if mark.kind in PEOPLE and not mark.value.outsider and mark.role != "repaired"
+        )
         return distinct(name for who in people for name in who.names if name != ME)
 
 

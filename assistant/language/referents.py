@@ -27,7 +27,9 @@ def entries_about(description: str, context: Context) -> list[PastEntry]:
         found = [entry for entry in context.entries if fits[entry.id] == best]
         # "Train tickets" are not the concert tickets, though they share a word.
         found = [entry for entry in found if (entry.kind == "refund") == ("refund" in words)] or found
-        return [entry for entry in found if best == len(words) or None in (own, entry.category) or own == entry.category]
+        return [
+            entry for entry in found if best == len(words) or None in (own, entry.category) or own == entry.category
+        ]
     if words & {"payment", "repayment", "transfer", "venmo", "settlement"}:
         return [entry for entry in context.entries if entry.kind == "payment"]
     if words & {"refund"}:
@@ -82,4 +84,5 @@ def the_one(entries: Sequence[PastEntry], said: Said) -> PastEntry:
 def _label(entry: PastEntry) -> str:
     others = listed(you(name) for name in dict.fromkeys((*entry.paid, *entry.shares)) if name != ME)
     price = show_decimal(entry.amount, entry.currency)
-    return f"{entry.description or entry.kind}, {price}{f' with {others}' * bool(others)} on {entry.day:%B} {entry.day.day}"
+    company = f" with {others}" if others else ""
+    return f"{entry.description or entry.kind}, {price}{company} on {entry.day:%B} {entry.day.day}"

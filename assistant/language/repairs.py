@@ -44,7 +44,13 @@ def _replaced(earlier: Sequence[Mark], new: Mark, after: Mark) -> Mark | None:
     last = next((mark for mark in reversed(earlier) if mark.kind != "stop"), None)
     if last and new.kind in FIGURES and last.kind in FIGURES and last.kind != new.kind:
         return last  # "Forty, no, forty-five percent."
-    if last and new.kind == last.kind == "word" and is_thing(new.word) and is_thing(last.word) and after.kind != "number":
+    if (
+        last
+        and new.kind == last.kind == "word"
+        and is_thing(new.word)
+        and is_thing(last.word)
+        and after.kind != "number"
+    ):
         return last
     if not alike:
         return None
@@ -56,7 +62,9 @@ def _replaced(earlier: Sequence[Mark], new: Mark, after: Mark) -> Mark | None:
         if after.word in ("too", "as", "also"):
             return None
         starts_anew = is_finite_verb(after.word) or after.kind in ("number", "percent") or after.word in ("and", "just")
-        return alike[-1] if adjacent and new.value.kind != "pronoun" and not (starts_anew and len(earlier) > 2) else None
+        return (
+            alike[-1] if adjacent and new.value.kind != "pronoun" and not (starts_anew and len(earlier) > 2) else None
+        )
     if new.kind == "number" and after.word in ("of", "ways", "people"):
         return alike[-1] if adjacent else None
     prices = [mark for mark in alike if mark.kind != "number" or mark.value.is_money]
@@ -92,7 +100,11 @@ def _apply_contrasts(marks: list[Mark]) -> list[Mark]:
                 continue
             edge = places[finding.marks[-1 if step > 0 else 0]]
             reach = [edge + step * distance for distance in range(1, 3 if step > 0 else 10)]
-            near = [at(marks, i) for i in reach if at(marks, i).word != "i" or at(marks, i + 1).word in wordlist("spending") | {"did"}]
+            near = [
+                at(marks, i)
+                for i in reach
+                if at(marks, i).word != "i" or at(marks, i + 1).word in wordlist("spending") | {"did"}
+            ]
             if right := next((mark for mark in near if _contrasts(mark, wrong) and mark not in dropped), None):
                 right.instead_of = wrong
                 dropped.update(finding.marks)
@@ -104,5 +116,7 @@ def _contrasts(right: Mark, wrong: Mark) -> bool:
         return right.kind == "currency" or (right.kind == "number" and right.value.currency is not None)
     if wrong.kind in ("person", "owner"):
         single = right.kind in ("person", "owner") and len(right.value.names) == 1
-        return single and right.value.names != wrong.value.names and (right.value.kind != "me" or wrong.value.kind != "me")
+        return (
+            single and right.value.names != wrong.value.names and (right.value.kind != "me" or wrong.value.kind != "me")
+        )
     return right.kind == wrong.kind

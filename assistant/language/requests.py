@@ -30,7 +30,12 @@ def read_request(said: Said) -> tuple[Command, ...] | None:
     context = said.afresh().context
     if context.approvals_waiting and (finding := said.says("requests", "decide")):
         return (_decide(finding, said),)
-    for role, read in (("export", _export), ("stop_bill", _stop_bill), ("forget_rule", _forget_rule), ("forget", _forget)):
+    for role, read in (
+        ("export", _export),
+        ("stop_bill", _stop_bill),
+        ("forget_rule", _forget_rule),
+        ("forget", _forget),
+    ):
         if finding := said.afresh().says("requests", role):
             finding.claim()
             if command := read(finding, said):
@@ -63,7 +68,12 @@ def _stop_bill(finding: Finding, said: Said) -> Command | None:
 def _forget_rule(finding: Finding, said: Said) -> Command | None:
     context = said.context
     priced = said.of_kind("number") and finding.marks[0].clause > 0
-    if priced or said.says("changes", "leave") or said.of_kind("ratio", "percent") or said.says("teaching", "always") and said.has("instead", "now") and said.has("split"):
+    if (
+        priced
+        or said.says("changes", "leave")
+        or said.of_kind("ratio", "percent")
+        or (said.says("teaching", "always") and said.has("instead", "now") and said.has("split"))
+    ):
         return None
     ids = rules_about(said)
     if ids is None:
@@ -88,7 +98,9 @@ def _just_taught(said: Said) -> tuple[str, ...]:
     context = said.context
     taught = [c.rule for turn in context.turns[:1] for c in turn.commands if isinstance(c, TeachRule)]
     rules = [known for known in context.rules if known.rule in taught]
-    return tuple(known.id for known in rules or (context.rules[-1:] if len(context.rules) == 1 or said.has("last") else ()))
+    return tuple(
+        known.id for known in rules or (context.rules[-1:] if len(context.rules) == 1 or said.has("last") else ())
+    )
 
 
 def _forget(finding: Finding, said: Said) -> Command | None:

@@ -7,7 +7,16 @@ from fractions import Fraction
 from assistant.commands.context import KnownRule
 from assistant.commands.money import LOAN, ME, Expense, Share
 from assistant.commands.rules import AskAbove, CountsAs, InCurrency, Instruction, LeaveOut, PaidBy, Rule, SplitLike
-from assistant.language.categories import belongs, categories_of, category_of, colours_of, key_words, lineage, mentions, qualified_category
+from assistant.language.categories import (
+    belongs,
+    categories_of,
+    category_of,
+    colours_of,
+    key_words,
+    lineage,
+    mentions,
+    qualified_category,
+)
 from assistant.ledger.money import show_decimal
 from assistant.text import listed
 

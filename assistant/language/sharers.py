@@ -23,7 +23,9 @@ class Sharers:
 def who_shares(payers: Sequence[str], lead: str = "") -> Doubt:
     if tuple(payers) == (ME,):
         return Doubt(f"{lead}Who are you splitting it with?", "sharers", with_me=True)
-    return Doubt(f"{lead}Who shares it? Name everyone, as in “{listed(p for p in payers if p != ME)} and me”.", "sharers")
+    return Doubt(
+        f"{lead}Who shares it? Name everyone, as in “{listed(p for p in payers if p != ME)} and me”.", "sharers"
+    )
 
 
 def head_count(draft: Draft) -> int | None:
@@ -86,7 +88,11 @@ def _with(draft: Draft, payers: Sequence[str], with_: list[Mark], for_: list[Mar
         names = distinct((*subjects, *others))
     elif ME in payers or set(payers) <= set(others):
         names = distinct((ME, *others, *payers))
-    elif ME in others or any(mark.value.kind == "we" for mark in draft.said.of_kind(*PEOPLE)) or head_count(draft) == len(others) + 2:
+    elif (
+        ME in others
+        or any(mark.value.kind == "we" for mark in draft.said.of_kind(*PEOPLE))
+        or head_count(draft) == len(others) + 2
+    ):
         names = distinct((*payers, ME, *others))
     elif head_count(draft) == len(others) + 1:
         names = distinct((*payers, *others))
@@ -105,8 +111,16 @@ def _with(draft: Draft, payers: Sequence[str], with_: list[Mark], for_: list[Mar
 def _for(draft: Draft, payers: Sequence[str], for_: list[Mark]) -> Sharers | None:
     names = _expand(for_, draft)
     if any(_is_circle(mark) for mark in for_) and ME not in names:
-        raise who_shares(payers) if tuple(payers) != (ME,) else Doubt("Are you in on it too? Name everyone who shares it.", "sharers")
-    if category_of(draft.description) == "gifts" and not set(payers) & set(names) and not draft.said.has("owe", "owes", "back"):
+        raise (
+            who_shares(payers)
+            if tuple(payers) != (ME,)
+            else Doubt("Are you in on it too? Name everyone who shares it.", "sharers")
+        )
+    if (
+        category_of(draft.description) == "gifts"
+        and not set(payers) & set(names)
+        and not draft.said.has("owe", "owes", "back")
+    ):
         draft.accounted.update(names)
         return None if draft.first("split", "even", "ways") or tuple(payers) != (ME,) else Sharers((ME,))
     if len(names) == 1 and draft.first("split", "even", "ways", "ratio"):
@@ -120,7 +134,11 @@ def implied_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
     owners = [mark for mark in draft.people("owner") if not mark.value.outsider]
     given_parts = names_of(mark for mark in draft.people(*PART_ROLES) if mark.value.kind != "we")
     we = [mark for mark in said.of_kind(*PEOPLE) if mark.value.kind == "we" and mark.role not in ("aside", "place")]
-    shared = draft.first("split", "even", "ways", "ratio", "weight") or any(mark.role for mark in we) or (draft.first("without") and not owners)
+    shared = (
+        draft.first("split", "even", "ways", "ratio", "weight")
+        or any(mark.role for mark in we)
+        or (draft.first("without") and not owners)
+    )
     if given_parts and not (shared and said.context.current_group):
         return Sharers(distinct((*given_parts, *(everyone(draft, payers) if shared else ()))), given_parts)
     if owners and not _is_just_we(owners) and not (shared and not draft.first("even") and len(owners) == 1):
@@ -140,12 +158,16 @@ def implied_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
 def everyone(draft: Draft, payers: Sequence[str] = ()) -> tuple[str, ...]:
     """ "We": the current group, or else the speaker and whoever is named."""
     context = draft.said.context
-    absent = {name for mark in draft.people("without", "honoured", "place") for name in mark.value.names} | draft.accounted
+    absent = {
+        name for mark in draft.people("without", "honoured", "place") for name in mark.value.names
+    } | draft.accounted
     named = distinct((ME, *payers, *(name for name in draft.said.others if name not in absent)))
     if context.current_group:
         day = day_of(draft.said.marks, draft.said) or context.today
         # A group may well be set up after its first bills, and then those who are in it now are meant.
-        members = distinct((ME, *(context.current_group.members_on(day) or context.current_group.members_on(context.today))))
+        members = distinct(
+            (ME, *(context.current_group.members_on(day) or context.current_group.members_on(context.today)))
+        )
         if len(members) > 1 and not (head_count(draft) == len(named) != len(members)):
             return members
     circles = {distinct((ME, *label.people)) for label in context.labels if set(named) <= {ME, *label.people}}

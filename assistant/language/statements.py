@@ -3,6 +3,7 @@
 from assistant.commands import Command
 from assistant.commands.dialogue import Decline, Say
 from assistant.commands.memory import Remember
+from assistant.language.categories import category_of
 from assistant.language.drafts import find_roles
 from assistant.language.lexicon import is_finite_verb, is_verb, table
 from assistant.language.marks import FIGURES
@@ -27,7 +28,9 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     if said.says("answers", "yes") and len(said.marks) < 4:
         return (Say("Okay."),)
     has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
-    if said.says("teaching", "always") and (said.has("split", "splits", "half", "share") or said.of_kind("percent", "ratio")):
+    if said.says("teaching", "always") and (
+        said.has("split", "splits", "half", "share") or said.of_kind("percent", "ratio")
+    ):
         return (Decline("I didn't follow that rule, so I kept none. Try: always split rent with Sam."),)
     if _may_correct(said):
         return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
@@ -43,7 +46,8 @@ def _is_garbled(said: Said) -> bool:
         return False
     priced = any(mark.value.is_money or mark.value.larger for mark in said.of_kind("number"))
     clear_fact = said.says("cues", "price_statement") or said.says("cues", "not_a_price")
-    return (priced and not clear_fact) or sum(mark.word in hearing.unsure_words for mark in said.free("word")) > 1
+    unsure = sum(mark.word in hearing.unsure_words for mark in said.free("word"))
+    return (priced and not clear_fact) or unsure > (0 if said.of_kind("number") else 1)
 
 
 def _may_correct(said: Said) -> bool:
@@ -60,7 +64,9 @@ def _may_be_an_entry(said: Said) -> bool:
     if said.says("cues", "price_statement") or said.says("cues", "not_a_price"):
         return False
     money = any(figure.is_money for figure in figures)
-    about_money = money or said.says("cues", "money_talk") or roles & {"payer", "paid", "among", "even", "split", "part"}
+    about_money = (
+        money or said.says("cues", "money_talk") or roles & {"payer", "paid", "among", "even", "split", "part"}
+    )
     stative = any(said.has(verb) for verb in ("is", "are")) and not money
     if figures and said.says("cues", "money_talk") and not stative and said.has("i", "me"):
         return True
@@ -73,4 +79,5 @@ def _not_followed(said: Said) -> str:
     heard = listed([*amounts[:2], *said.others[:3]])
     amount, person = next(iter(amounts), "60"), next(iter(said.others), "Sam")
     opening = f"I heard {heard}, but not who paid for what" if heard else "I didn't follow that"
-    return f"{opening}, so I recorded nothing. Try: I paid {amount} for {thing if heard and thing else 'dinner'} with {person}."
+    thing = thing if heard and category_of(thing) else "dinner"
+    return f"{opening}, so I recorded nothing. Try: I paid {amount} for {thing} with {person}."

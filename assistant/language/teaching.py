@@ -1,16 +1,16 @@
-"""Turns that teach a rule, or set up a bill that comes round again."""
+"""Turns that teach a rule."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Literal, cast
+from typing import cast
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.commands import Command
-from assistant.commands.household import Repeat, SetGroup
+from assistant.commands.household import SetGroup
 from assistant.commands.money import ME, Expense, Paid, Share
 from assistant.commands.rules import (
     Action,
@@ -26,15 +26,21 @@ from assistant.commands.rules import (
 )
 from assistant.language.accounting import account_for, unclear
 from assistant.language.amending import amended, read_changes
-from assistant.language.categories import belongs, category_named, category_of, is_thing, key_words, mentions, rule_category
+from assistant.language.categories import (
+    belongs,
+    category_named,
+    category_of,
+    is_thing,
+    key_words,
+    mentions,
+    rule_category,
+)
 from assistant.language.clauses import clauses, sentences
 from assistant.language.doubts import Doubt, Refusal
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, names_of
-from assistant.language.entries import read_entries
-from assistant.language.lexicon import table, wordlist
+from assistant.language.lexicon import is_ordinary, wordlist
 from assistant.language.marks import FIGURES, PEOPLE, Mark, merged
 from assistant.language.parts import divide
-from assistant.language.patterns import Finding
 from assistant.language.prices import code_for, currency_of, find_prices
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
@@ -61,7 +67,11 @@ def _changed_rule(said: Said) -> tuple[Command, ...] | None:
     """ "Add Kit to that" right after a rule, or "take Kit off the rent rule"."""
     taught = [c.rule for turn in said.context.turns[:1] for c in turn.commands if isinstance(c, TeachRule)]
     if said.has("rule"):
-        taught = [known.rule for known in said.context.rules if known.rule.subject and mentions(said.words, known.rule.subject)]
+        taught = [
+            known.rule
+            for known in said.context.rules
+            if known.rule.subject and mentions(said.words, known.rule.subject)
+        ]
     if len(taught) != 1 or not isinstance(action := taught[0].action, SplitLike):
         return None
     draft = read_changes(said)
@@ -100,23 +110,41 @@ def _one_rule(said: Said) -> tuple[Command, ...] | None:
     rules = [replace(base, action=a, subject=s, category=_category(s, said)) for a in actions for s in subjects]
     if isinstance(actions[0], SplitLike):
         people = {share.person for action in actions if isinstance(action, SplitLike) for share in action.shares}
-        account_for(said.part(_about_the_rule(draft)), [], people | draft.accounted | set(names_of(draft.people("usual_payer", "exception"))))
+        account_for(
+            said.part(_about_the_rule(draft)),
+            [],
+            people | draft.accounted | set(names_of(draft.people("usual_payer", "exception"))),
+        )
     stated = _about_the_rule(draft)
-    if loose := [m for m in said.free(*FIGURES) if m.start > stated[0].start and not (m.kind == "number" and m.value.labels)]:
-        if not (said.settled.get("unclear") or said.settled.get("clarified") or draft.first("threshold")):
-            raise unclear(said, [], [mark for mark in said.marks if mark.clause == loose[0].clause])
+    if (
+        loose := [
+            m for m in said.free(*FIGURES) if m.start > stated[0].start and not (m.kind == "number" and m.value.labels)
+        ]
+    ) and not (said.settled.get("unclear") or said.settled.get("clarified") or draft.first("threshold")):
+        raise unclear(said, [], [mark for mark in said.marks if mark.clause == loose[0].clause])
     return tuple(TeachRule(rule, shared) for rule in rules)
 
 
 def _teaches(draft: Draft) -> bool:
     if draft.first("threshold", "currency", "alias", "exception", "never"):
-        return not any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number")) and not draft.first("payer") or bool(draft.first("threshold"))
-    past = [f for f in draft.all("payer", "paid", "buyer", "payment", "loan") if not any(m.word in ("paying", "card") for m in f.marks)]
+        return (
+            not any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number"))
+            and not draft.first("payer")
+        ) or bool(draft.first("threshold"))
+    past = [
+        f
+        for f in draft.all("payer", "paid", "buyer", "payment", "loan")
+        if not any(m.word in ("paying", "card") for m in f.marks)
+    ]
     priced = any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number"))
     if (priced or any(f.one("amount") for f in past)) and not (draft.first("always") and not past):
         return False
     if draft.first("usual_payer"):
-        return bool(draft.first("always") or "always" in draft.all("usual_payer")[0].slots or not draft.said.has("this", "tonight", "today"))
+        return bool(
+            draft.first("always")
+            or "always" in draft.all("usual_payer")[0].slots
+            or not draft.said.has("this", "tonight", "today")
+        )
     if not (draft.first(*_SPLITS) or any("splits" in f.slots for f in draft.all("with", "present"))):
         return False
     if draft.first("always", "until", "each_time"):
@@ -126,7 +154,13 @@ def _teaches(draft: Draft) -> bool:
     subject = description_of(draft.said) or ("everything" if draft.first("everything") else "")
     regular = belongs(category_of(subject), "bills") or belongs(category_of(subject), "housing")
     fresh = any(key_words(subject) & key_words(entry.description) for entry in just_posted(draft.said.context))
-    return bool(draft.said.says("cues", "habit") and subject and not past and not fresh and (not exact or (len(draft.all("part")) == 1 and regular)))
+    return bool(
+        draft.said.says("cues", "habit")
+        and subject
+        and not past
+        and not fresh
+        and (not exact or (len(draft.all("part")) == 1 and regular))
+    )
 
 
 def _about_the_rule(draft: Draft) -> list[Mark]:
@@ -144,7 +178,9 @@ def _about_the_rule(draft: Draft) -> list[Mark]:
         earlier = next((i for i in reversed(range(first)) if names_a_thing(parts[i])), None)
         plain = first - 1 if first and not description_of(draft.said, inside) else None
         if (extra := earlier if earlier is not None else plain) is not None:
-            return [mark for mark in parts[extra] if mark.kind == "word" or mark.kind in PEOPLE and mark.value.outsider] + inside
+            return [
+                mark for mark in parts[extra] if mark.kind == "word" or (mark.kind in PEOPLE and mark.value.outsider)
+            ] + inside
     return inside
 
 
@@ -157,7 +193,11 @@ def _subjects(draft: Draft) -> list[str]:
     texts = [merged(run, "word").text for run in known or runs[: not draft.first("threshold", "currency")]]
     if not texts and (joined := description_of(said, marks)) and is_thing(joined):
         texts = [joined]
-    subjects = [_trimmed(part) for text in texts for part in ([text] if category_named(text) and " and " not in text else re.split(r" (?:and|or|&) ", text))]
+    subjects = [
+        _trimmed(part)
+        for text in texts
+        for part in ([text] if category_named(text) and " and " not in text else re.split(r" (?:and|or|&) ", text))
+    ]
     subjects = list(distinct(filter(None, subjects)))
     if subjects or draft.first("everything", "threshold", "currency", "scope"):
         return subjects or [""]
@@ -206,8 +246,12 @@ def _actions(draft: Draft) -> Iterator[Action]:
 
 def _shares(draft: Draft) -> tuple[Share, ...]:
     inside = set(_about_the_rule(draft))
-    draft.findings[:] = [f for f in draft.findings if f.role not in SHARER_ROLES or inside.issuperset(f.marks) or f.role == "present"]
-    draft.findings[:] = [f for f in draft.findings if not (f.role == "for" and draft.first("among", "with", *PART_ROLES))]
+    draft.findings[:] = [
+        f for f in draft.findings if f.role not in SHARER_ROLES or inside.issuperset(f.marks) or f.role == "present"
+    ]
+    draft.findings[:] = [
+        f for f in draft.findings if not (f.role == "for" and draft.first("among", "with", *PART_ROLES))
+    ]
     absent = names_of(draft.people("without", "exception"))
     draft.accounted.update(absent)
     named = named_sharers(draft, (ME,))
@@ -215,9 +259,17 @@ def _shares(draft: Draft) -> tuple[Share, ...]:
     names = named.names if named else given if len(given) > 1 else everyone(draft)
     if not named and len(distinct((*names, ME))) < max(2, head_count(draft) or 0):
         category = category_named(_trimmed(draft.description)) or category_of(_trimmed(draft.description))
-        older = [k.rule for k in draft.said.context.rules if k.rule.category == category and (category or key_words(k.rule.subject) == key_words(draft.description))]
+        older = [
+            k.rule
+            for k in draft.said.context.rules
+            if k.rule.category == category and (category or key_words(k.rule.subject) == key_words(draft.description))
+        ]
         earlier = [rule.action.shares for rule in older if isinstance(rule.action, SplitLike)]
-        earlier += [e.command.shares for e in just_posted(draft.said.context) if isinstance(e.command, Expense) and not draft.description]
+        earlier += [
+            e.command.shares
+            for e in just_posted(draft.said.context)
+            if isinstance(e.command, Expense) and not draft.description
+        ]
         names = distinct((*names, *(share.person for share in next(iter(earlier), ()))))
     names = tuple(name for name in names if name not in absent)
     if (len(names) < 2 and not named) or (head_count(draft) not in (None, len(names)) and not draft.first("weight")):
@@ -236,16 +288,36 @@ def _aliases(draft: Draft) -> tuple[Command, ...] | None:
     for finding in draft.all("alias"):
         subject, kind = (_trimmed(draft.said.quote(finding.slots[slot])) for slot in ("subject", "category"))
         category = _category(kind, draft.said) or (kind.lower() if "firm" in finding.slots else None)
-        if category and subject and ("firm" in finding.slots or not category_named(subject)):
-            rules += [TeachRule(Rule(draft.said.words, CountsAs(category), name)) for name in re.split(r" (?:and|or) ", subject)]
+        # With a mere "is", only a shop's name is taken to be filed: "the key is in the coffee can" is a fact.
+        shop = (
+            any(not is_ordinary(mark.word) or is_thing(mark.word) for mark in finding.slots["subject"][-1:])
+            or finding.slots["subject"][0].text.istitle()
+        )
+        plain = not any(
+            m.word in wordlist("grammar")
+            for slot in ("subject", "category")
+            for m in finding.slots[slot]
+            if m.word not in ("and", "'s", "out")
+        )
+        if category and subject and ("firm" in finding.slots or (shop and plain and not category_named(subject))):
+            rules += [
+                TeachRule(Rule(draft.said.words, CountsAs(category), name))
+                for name in re.split(r" (?:and|or) ", subject)
+            ]
     return tuple(rules) or None
 
 
 def _group(draft: Draft) -> str | None:
-    named = next((mark.value.group for mark in draft.said.of_kind(*PEOPLE) if mark.value.group and mark.role == "scope"), None)
+    named = next(
+        (mark.value.group for mark in draft.said.of_kind(*PEOPLE) if mark.value.group and mark.role == "scope"), None
+    )
     current = draft.said.context.current_group
     named = named or next((m.value.group for m in draft.said.of_kind(*PEOPLE) if draft.first("currency")), None)
-    return named or (current.name if current and (draft.first("scope") or draft.first("currency") and not draft.first("always")) else None)
+    return named or (
+        current.name
+        if current and (draft.first("scope") or (draft.first("currency") and not draft.first("always")))
+        else None
+    )
 
 
 def _until(draft: Draft) -> date | None:
@@ -254,7 +326,11 @@ def _until(draft: Draft) -> date | None:
     today = draft.said.context.today
     if count := finding.value("count"):
         unit = finding.slots["unit"][0].word.removesuffix("s")
-        return today + {"month": relativedelta(months=1), "week": relativedelta(weeks=1), "year": relativedelta(years=1)}.get(unit, relativedelta(days=1)) * int(count.value)
+        return today + {
+            "month": relativedelta(months=1),
+            "week": relativedelta(weeks=1),
+            "year": relativedelta(years=1),
+        }.get(unit, relativedelta(days=1)) * int(count.value)
     period = finding.value("date").upcoming(today)
     up_to = "before" in finding.slots and (period.end - period.start).days > 7 and period.start > today
     return cast(date, period.start - timedelta(days=1) if up_to else period.end)
@@ -262,39 +338,3 @@ def _until(draft: Draft) -> date | None:
 
 def _instruction(said: Said) -> tuple[Command, ...] | None:
     return (TeachRule(Rule(said.words, Instruction())),) if said.says("teaching", "instruction") else None
-
-
-def read_repeating(said: Said) -> tuple[Command, ...] | None:
-    """ "Rent is 1800 on the first of every month." Without a due day or a word such as "recurring" it is just a fact."""
-    if not said.of_kind("number"):
-        return None
-    findings = {finding.role: finding for finding in said.afresh().book("repeating").claim()}
-    rhythm, due = findings.get("rhythm"), findings.get("due")
-    if not rhythm or not (due or "set_up" in findings or "day" in rhythm.slots) or said.says("cues", "has_paid"):
-        return None
-    rest = said.part([mark for mark in said.marks if not mark.role])
-    commands = read_entries(rest, supposing=True)
-    if not commands or len(commands) > 1 or not isinstance(expense := commands[0], Expense):
-        return None
-    unit, every = table("dates")["rhythms"][rhythm.slots["unit"][0].word.removesuffix("s")]
-    every *= int(count.value) if (count := rhythm.value("count")) else 2 if "other" in rhythm.slots else 1
-    today = said.context.today
-    first, day = _first_due(due or rhythm, today, findings.get("starting"))
-    until = findings["until"].value("date").upcoming(today).end if "until" in findings else None
-    return (Repeat(replace(expense, day=None), first, cast(Literal["day", "week", "month", "year"], unit), every, day, until),)
-
-
-def _first_due(finding: Finding, today: date, starting: Finding | None) -> tuple[date, int | None]:
-    start = starting.value("date").upcoming(today).start if starting else today
-    mark = finding.one("day")
-    if mark is None:
-        if starting is None:
-            raise Doubt("When is it next due?", "due")
-        return start, None
-    if mark.kind == "date" and not any(map(str.isdigit, mark.word)) and mark.word.split()[0] != "the":
-        return mark.value.upcoming(start).start, None
-    if mark.kind == "date" and mark.value.again == relativedelta(years=1):
-        return mark.value.upcoming(start).start, None
-    day = mark.value.start.day if mark.kind == "date" else mark.value if mark.kind == "ordinal" else 31
-    first = start + relativedelta(day=day)
-    return (first if first >= start else start + relativedelta(months=1, day=day)), min(day, 31)

@@ -25,9 +25,9 @@ def description_of(said: Said, marks: Sequence[Mark] | None = None) -> str:
     # Where it was bought, or whom it was for, can decide what it is.
     for start, end in runs:
         link = _link_before(marks, start)
-        if start > best[0] and link in ("at", "from", "for") and marks[start].clause - marks[best[0]].clause < 2:
-            if link == "at" or category_of(_text(marks, start, end)):
-                return f"{text} {link} {'the ' * (marks[start - 1].word == 'the')}{_text(marks, start, end)}"
+        follows = start > best[0] and marks[start].clause - marks[best[0]].clause < 2
+        if follows and (link == "at" or (link in ("from", "for") and category_of(_text(marks, start, end)))):
+            return f"{text} {link} {'the ' * (marks[start - 1].word == 'the')}{_text(marks, start, end)}"
     return text
 
 
@@ -64,15 +64,17 @@ def _fits(marks: Sequence[Mark], index: int) -> bool:
         return mark.kind != "number" or (mark.role == "label" and mark.value.labels)
     if mark.word in wordlist("inside_things") or is_thing(mark.word):
         return mark.word not in wordlist("verbs_first") or at(marks, index - 1).kind != "person"
-    return not (mark.word in wordlist("grammar") or mark.word in wordlist("informal") or mark.word in wordlist("chatter")) and (
-        not is_finite_verb(mark.word) or _follows_an_article(marks, index)
-    )
+    return not (
+        mark.word in wordlist("grammar") or mark.word in wordlist("informal") or mark.word in wordlist("chatter")
+    ) and (not is_finite_verb(mark.word) or _follows_an_article(marks, index))
 
 
 def _follows_an_article(marks: Sequence[Mark], index: int) -> bool:
     """Then even "scrubs" or "used" is about a thing."""
     before = at(marks, index - 1)
-    return marks[index].word not in wordlist("finite_verbs") and (before.kind == "owner" or before.word in ("a", "the", "for", "on", "some"))
+    return marks[index].word not in wordlist("finite_verbs") and (
+        before.kind == "owner" or before.word in ("a", "the", "for", "on", "some")
+    )
 
 
 def _can_start(marks: Sequence[Mark], index: int) -> bool:
@@ -89,16 +91,34 @@ def _can_end(marks: Sequence[Mark], index: int) -> bool:
     mark = marks[index]
     if mark.word == "out":
         return is_thing(f"{at(marks, index - 1).word} out")
-    return _is_dependant(mark) or mark.kind in ("number", "digits") or mark.word == "'s" or (
-        mark.kind == "word" and (is_noun(mark.word) or is_thing(mark.word) or (mark.word.endswith("s") and _follows_an_article(marks, index)))
+    return (
+        _is_dependant(mark)
+        or mark.kind in ("number", "digits")
+        or mark.word == "'s"
+        or (
+            mark.kind == "word"
+            and (
+                is_noun(mark.word)
+                or is_thing(mark.word)
+                or (mark.word.endswith("s") and _follows_an_article(marks, index))
+            )
+        )
     )
 
 
 def _link_before(marks: Sequence[Mark], start: int) -> str:
     index = start - 1
-    while index > start - 4 and (at(marks, index).word in wordlist("determiners") or at(marks, index).kind == "owner" or at(marks, index).role == "label"):
+    while index > start - 4 and (
+        at(marks, index).word in wordlist("determiners")
+        or at(marks, index).kind == "owner"
+        or at(marks, index).role == "label"
+    ):
         index -= 1
-    return "bought" if at(marks, index).role in ("payer", "buyer", "paid") and at(marks, index).word not in ("for", "on") else at(marks, index).word
+    return (
+        "bought"
+        if at(marks, index).role in ("payer", "buyer", "paid") and at(marks, index).word not in ("for", "on")
+        else at(marks, index).word
+    )
 
 
 def _merit(marks: Sequence[Mark], start: int, end: int) -> float:
@@ -114,5 +134,16 @@ def _merit(marks: Sequence[Mark], start: int, end: int) -> float:
 def _text(marks: Sequence[Mark], start: int, end: int) -> str:
     text = merged(marks[start:end], "word").text
     first = marks[start]
-    plain = first.kind == "word" and not first.proper and first.text[1:].islower() and first.word not in wordlist("given", "names")
-    return text.lower() if text.isupper() and len(text) > 4 else text[0].lower() + text[1:] if plain and is_ordinary(first.word) else text
+    plain = (
+        first.kind == "word"
+        and not first.proper
+        and first.text[1:].islower()
+        and first.word not in wordlist("given", "names")
+    )
+    return (
+        text.lower()
+        if text.isupper() and len(text) > 4
+        else text[0].lower() + text[1:]
+        if plain and is_ordinary(first.word)
+        else text
+    )

@@ -7,7 +7,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from assistant.language.lexicon import is_ordinary, wordlist, table
+from assistant.language.lexicon import is_ordinary, table, wordlist
 from assistant.language.marks import SENTENCE_ENDS, Kind, Mark, at
 from assistant.text import fold
 
@@ -70,7 +70,11 @@ def _parts(word: str) -> list[str]:
         return word.split("-")
     if glued := _GLUED.fullmatch(word):
         letters = glued[2] or glued[3]
-        if letters in separable or letters in table("currencies")["names"] or letters in wordlist("codes", "currencies"):
+        if (
+            letters in separable
+            or letters in table("currencies")["names"]
+            or letters in wordlist("codes", "currencies")
+        ):
             return [part for part in glued.groups() if part]
     return []
 

@@ -38,7 +38,12 @@ def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Comman
     if not pairs:
         raise Refusal("That is the same person on both sides. Try “Sam paid me back 20”.")
     if len(pairs) > 1 and price and not said.has("each", "apiece", "both") and "each" not in said.settled:
-        raise Doubt(f"Is that {price.text} each?", "each", options=[option("each"), option("total together between", False)], yes_no=True)
+        raise Doubt(
+            f"Is that {price.text} each?",
+            "each",
+            options=[option("each"), option("total together between", False)],
+            yes_no=True,
+        )
     divisor = 1 if said.settled.get("each", True) else len(pairs)
     make = _debt if finding.role in ("loan", "owes") else _payment
     return [make(finding, source, target, price, divisor, said) for source, target in pairs]
@@ -52,7 +57,14 @@ def _ends(finding: Finding, said: Said) -> tuple[tuple[str, ...], tuple[str, ...
         for mark in marks:
             if mark.value.kind == "unknown":
                 raise unknown_person(mark)
-        ends.append(_all_debtors(said) if any(m.value.kind == "we" for m in marks) and slot == "from" and finding.role == "payment" and marks[0].word != "we" else names_of(marks))
+        ends.append(
+            _all_debtors(said)
+            if any(m.value.kind == "we" for m in marks)
+            and slot == "from"
+            and finding.role == "payment"
+            and marks[0].word != "we"
+            else names_of(marks)
+        )
         if slot == "to" and [mark.word for mark in marks] == ["us"] and not said.context.current_group:
             ends[-1] = (ME,)  # As in "he gave us a fiver".
         if marks and not ends[-1]:
@@ -82,7 +94,13 @@ def _between(one: str, other: str, context: Context) -> list[Debt]:
 def _settle(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
     marks = people_in(finding)
     names = names_of(marks) or said.others
-    mine = distinct(name for d in said.context.debts if ME in (d.debtor, d.creditor) for name in (d.debtor, d.creditor) if name != ME)
+    mine = distinct(
+        name
+        for d in said.context.debts
+        if ME in (d.debtor, d.creditor)
+        for name in (d.debtor, d.creditor)
+        if name != ME
+    )
     if not [name for name in names if name != ME]:
         everyone = any(mark.word.startswith(("every", "all")) for mark in marks) or said.has("all")
         if len(mine) > 1 and not everyone and "settle" not in said.settled:
@@ -116,7 +134,9 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
         usual = usual_currency(context)
         currency = owed_in[0] if len(owed_in) == 1 and (usual or context.currency) not in owed_in else usual
     amount = value_of(price, said, likely=[debt.amount for debt in debts]) / divisor if price else None
-    portion = next((mark.value / 100 for mark in said.free("fraction", "percent")), Fraction(1)) if not price else Fraction(1)
+    portion = (
+        next((mark.value / 100 for mark in said.free("fraction", "percent")), Fraction(1)) if not price else Fraction(1)
+    )
     for mark in said.free("fraction", "percent") if not price else ():
         mark.role = "payment"
     if amount is None:
@@ -142,7 +162,16 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
 def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said) -> bool:
     """ "I paid Maria 80 for the cleaning": a stranger who is paid for something is more likely a trader."""
     new = fold(receiver) not in known_names(said.context) and receiver != ME
-    work = category_of(description) in ("cleaner", "babysitting", "childcare", "repairs", "garden", "care", "education", "dog")
+    work = category_of(description) in (
+        "cleaner",
+        "babysitting",
+        "childcare",
+        "repairs",
+        "garden",
+        "care",
+        "education",
+        "dog",
+    )
     return new and work and finding.role == "payment" and not said.has("back")
 
 
@@ -154,7 +183,9 @@ def _share_of(description: str, sender: str, receiver: str, said: Said) -> tuple
             return None
         raise Doubt(f"How much did {you(sender)} pay?", "amount")
     entry = entries[0]
-    owed = sum(d.amount for d in said.context.debts if (d.debtor, d.creditor, d.currency) == (sender, receiver, entry.currency))
+    owed = sum(
+        d.amount for d in said.context.debts if (d.debtor, d.creditor, d.currency) == (sender, receiver, entry.currency)
+    )
     if 0 < owed < entry.shares[sender]:
         raise Doubt(f"How much did {you(sender)} pay?", "amount")
     return (entry.shares[sender], entry.currency) if owed else None

@@ -35,7 +35,10 @@ SPEAKER = Who("me", (ME,))
 
 def known_names(context: Context) -> dict[str, str]:
     """Every way of calling someone, folded, with their name. A first name will do if only one person has it."""
-    everyone = [*(person.name for person in context.people), *(name for label in context.labels for name in label.people)]
+    everyone = [
+        *(person.name for person in context.people),
+        *(name for label in context.labels for name in label.people),
+    ]
     firsts = Counter(fold(name).split()[0] for name in set(everyone) if name.strip())
     names = {fold(name).split()[0]: name for name in everyone if " " in name and firsts[fold(name).split()[0]] == 1}
     names |= {fold(name): ME for name in context.own_names}

@@ -59,3 +59,23 @@ def faults(case, results):
 
 def transcript(results):
     return "\n".join(f"    > {each['heard']}\n    < [{each['status']}] {each['reply']}" for each in results)
+
+
+def short_case(line):
+    """A case from one line of `phrasings/`, whose notation is explained in docs/things-to-say.md."""
+    turns, _, outcome = line.partition(" => ")
+    expect, currency, words = {"balances": {}, "entry": {}, "reply_has": []}, "USD", iter(outcome.split())
+    for word in words:
+        if word in ("ask", "none"):
+            expect |= {"posted": 0, "status": ["asked"]} if word == "ask" else {"posted": 0}
+        elif word == "~":
+            expect["rounding"] = True
+        elif word[0] in "=@":
+            expect["entry"]["amount" if word[0] == "=" else "date"] = word[1:]
+        elif word[0] == '"':
+            expect["reply_has"].append(word[1:].replace("_", " "))
+        elif len(word) == 3 and word.isupper():
+            currency = word
+        else:
+            expect["balances"].setdefault(currency, {})[word.replace("_", " ")] = next(words)
+    return {"id": line, "turns": turns.split(" // "), "expect": expect}

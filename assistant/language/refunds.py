@@ -1,0 +1,61 @@
+"""Turns that report money back on an expense."""
+
+from fractions import Fraction
+
+from assistant.commands import Command
+from assistant.commands.money import LOAN, Refund
+from assistant.language.categories import category_of
+from assistant.language.doubts import Doubt, Refusal, option
+from assistant.language.drafts import names_of, people_in
+from assistant.language.moods import real_only
+from assistant.language.prices import currency_of, day_of, find_prices, value_of
+from assistant.language.reading import Said
+from assistant.language.referents import entries_named, just_posted, the_one
+from assistant.language.rules import you
+from assistant.language.things import description_of
+
+
+def read_refund(said: Said) -> tuple[Command, ...] | None:
+    findings = real_only(said, said.afresh().book("refunds").claim("person", "refund"))
+    refunds = [finding for finding in findings if finding.role == "refund"]
+    if not refunds or any(f.role == "person" for f in findings):
+        return None
+    prices = [mark for f in refunds if (mark := f.one("amount"))] or find_prices(said.marks)
+    expenses = [entry for entry in said.context.entries if entry.kind == "expense" and entry.category != LOAN]
+    named, thing = [e for e in entries_named(said) if e in expenses], description_of(said)
+    if not expenses:
+        if not prices and not said.has("refund", "refunded"):
+            return None
+        raise Refusal(f"I have no expense {f'for {thing} ' if thing else ''}to refund. Record the expense first.")
+    other_thing = not named and category_of(thing) not in (None, expenses[0].category)
+    if other_thing and said.says("refunds", "on_a_thing"):
+        raise Refusal(f"I have no expense for {thing} to refund. Record the expense first.")
+    if other_thing and len(expenses) > 1 and "refund_of" not in said.settled:
+        raise Doubt(
+            f"Is that a refund on {expenses[0].description}?", "refund_of", options=[option("refund")], yes_no=True
+        )
+    entry = the_one(named or [e for e in just_posted(said.context) if e in expenses] or expenses, said)
+    for name in names_of(mark for f in refunds for mark in people_in(f) if mark.value.kind != "we"):
+        if name not in entry.paid:
+            raise Refusal(
+                f"A refund goes to whoever paid, and that was not {you(name)}. Record it, then a payment between them."
+            )
+    portion = next((mark.value / 100 for mark in said.of_kind("fraction", "percent")), Fraction(1))
+    whole = said.says("refunds", "whole") and not said.says("refunds", "partly")
+    if len(prices) > 1 or (not prices and portion == 1 and not whole):
+        raise Doubt("How much came back?", "amount", total=True)
+    amount = value_of(prices[0], said, likely=[entry.amount / 2]) if prices else None
+    if amount is not None and said.has("each", "apiece"):
+        amount *= len(entry.shares)
+    for mark in (*prices, *said.of_kind("fraction", "percent")):
+        mark.role = "refund"
+    refund = Refund(
+        entry.id,
+        amount,
+        portion if amount is None else Fraction(1),
+        currency_of(prices, said),
+        day_of(said.marks, said),
+    )
+    if loose := find_prices(said.marks):
+        raise Doubt(f"I heard {loose[0].text} too. How much came back?", "amount", total=True)
+    return (refund,)

@@ -1,0 +1,68 @@
+"""Turns that take an entry back."""
+
+from assistant.commands import Command
+from assistant.commands.household import NamePeople, Repeat, StopRepeating
+from assistant.commands.memory import Forget, Remember
+from assistant.commands.money import Undo
+from assistant.commands.rules import ForgetRules, TeachRule
+from assistant.language.amending import read_changes
+from assistant.language.categories import category_of
+from assistant.language.doubts import Refusal
+from assistant.language.reading import Said
+from assistant.language.referents import entries_named, narrowed, the_one
+from assistant.language.things import description_of
+
+
+def read_undo(said: Said) -> tuple[Command, ...] | None:
+    book, context = said.afresh().book("undoing"), said.context
+    if several := book.first("several"):
+        count = int(figure.value) if (figure := several.value("count")) else 2
+        return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
+    if book.first("last") and not (book.claim("last") and entries_named(said)):
+        return (_lesson_undone(said) or Undo(),)
+    if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
+        return None
+    if any(mark.instead_of for mark in said.marks) or (read_changes(said).first("leave", "rename")):
+        return None
+    said.afresh().book("undoing").claim("named", "reason")
+    details = [mark for mark in said.free("person", "owner", "date", "number") if mark.word != "one"]
+    thing = description_of(said)
+    entries = entries_named(said)
+    if not entries and not said.says("undoing", "an_entry") and (thing or not details):
+        if thing and "firm" in found[0].slots and category_of(thing):
+            raise Refusal(f"I can't find an entry for {thing}.")
+        return (Undo(),) if not thing and "firm" in found[0].slots else None
+    if not entries and not details:
+        return (
+            (Undo(),)
+            if not said.says("cues", "earliest")
+            else (Undo(the_one(context.entries, said).id),)
+            if context.entries
+            else None
+        )
+    entries = narrowed(entries or context.entries, details)
+    if not entries:
+        raise Refusal("I can't find that entry. Ask “what did I record?” to hear the latest.")
+    if said.has("both", "all") and len(entries) > 1:
+        return tuple(Undo(entry.id) for entry in entries)
+    return (Undo(the_one(entries, said).id),)
+
+
+def _lesson_undone(said: Said) -> Command | None:
+    """Right after a rule, a fact or a recurring bill, that is what "undo" takes back."""
+    context = said.context
+    if (
+        not context.turns
+        or context.turns[0].entry_ids
+        or context.turns[0].status != "done"
+        or said.says("undoing", "an_entry")
+    ):
+        return None
+    commands = context.turns[0].commands
+    taught = [command.rule for command in commands if isinstance(command, TeachRule)]
+    if ids := tuple(known.id for known in context.rules if known.rule in taught):
+        return ForgetRules(ids)
+    if bill := next((command.expense for command in commands if isinstance(command, Repeat)), None):
+        return StopRepeating(bill.description, bill.category)
+    told = any(isinstance(c, NamePeople) or (isinstance(c, Remember) and len(c.text.split()) > 2) for c in commands)
+    return Forget() if told else None

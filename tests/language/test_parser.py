@@ -1,0 +1,130 @@
+import re
+import sys
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant.commands import codec
+from assistant.commands.context import Context, Hearing, KnownPerson, KnownRule
+from assistant.commands.dialogue import Ask, Decline
+from assistant.commands.money import ME, Expense, Paid, Share
+from assistant.commands.rules import Rule, SplitLike
+from assistant.language.lexicon import table
+from assistant.language.parser import complete, understand, unfinished
+from assistant.limits import MAX_TURN_CHARS
+from assistant.paths import bundled
+from tests.language.playing import START
+
+BLANK = Context(START.date())
+RENT = KnownRule("r1", Rule("split rent with Sam", SplitLike((Share(ME), Share("Sam"))), "rent", "rent"))
+PIECES = [
+    *sorted(set(re.findall(r"[a-z]+", " ".join(table("vocabulary").values())))),
+    *["Sam", "Priya", "Sam's", "I", "me", "we", "he", "mine", "dinner", "rent", "with", "and", "for", ",", ".", "?"]
+    * 25,
+    *["60", "0", "12.50", "$5", "60/40", "30%", "half", "twelve fifty", "3rd", "1/3", "€", "9" * 30, "yesterday"] * 12,
+]
+JUMBLES = st.lists(st.sampled_from(PIECES), max_size=16).map(" ".join)
+
+
+@given(st.text(max_size=200) | JUMBLES)
+def test_no_text_crashes_the_parser(text):
+    commands = understand(text, BLANK)
+    assert commands and codec.decode(codec.encode(commands)) == commands
+
+
+@pytest.mark.parametrize("earlier", ["I paid 60 for dinner with Sam", "Sam paid 40 for groceries", "I paid for gas"])
+def test_no_text_crashes_it_after_an_entry_or_a_question(quipu, earlier):
+    quipu.turn(earlier)
+    context = quipu.prepare("hello").context
+
+    @given(JUMBLES)
+    def understood(text):
+        assert understand(text, context)
+
+    understood()
+
+
+def steps_to_read(text):
+    """Calls of Python functions: a measure of time that does not depend on the machine."""
+    calls = 0
+
+    def count(*_):
+        nonlocal calls
+        calls += 1
+
+    sys.setprofile(count)
+    try:
+        understand(text, BLANK)
+    finally:
+        sys.setprofile(None)
+    return calls
+
+
+@pytest.mark.parametrize(
+    "unit", ["I paid 60 for dinner with Sam and ", "Sam, Priya, ", "twenty one ", "no wait 5 ", "if the cat sat. ", "a"]
+)
+def test_work_grows_in_step_with_length_up_to_the_limit(unit):
+    short, long = ((unit * MAX_TURN_CHARS)[:size] for size in (MAX_TURN_CHARS // 4, MAX_TURN_CHARS))
+    understand(short, BLANK)
+    assert steps_to_read(long) < 5 * steps_to_read(short)
+
+
+def test_a_turn_past_the_limit_is_declined():
+    assert isinstance(understand("a" * (MAX_TURN_CHARS + 1), BLANK)[0], Decline)
+
+
+def test_every_phrasing_is_well_formed():
+    for path in bundled("assets", "language").glob("*.toml"):
+        text = path.read_text(encoding="utf-8")
+        if "vocabulary.toml" in text.partition("\n\n")[0] and path.stem != "words":
+            for pattern in (pattern for patterns in table(path.stem).values() for pattern in patterns):
+                assert all(pattern.count(a) == pattern.count(b) for a, b in ("()", "[]", "{}")), pattern
+                assert set(re.findall(r"@(\w+)", pattern)) <= table("vocabulary").keys(), pattern
+
+
+@pytest.mark.parametrize("words", ["I paid forty for...", "I paid forty for dinner with", "Sam and", "it was, um"])
+def test_a_sentence_that_breaks_off_is_unfinished(words):
+    assert unfinished(words)
+
+
+@pytest.mark.parametrize("words", ["I paid forty for dinner.", "What is Priya allergic to?", "Sam paid me back", ""])
+def test_a_whole_sentence_is_not(words):
+    assert not unfinished(words)
+
+
+def test_a_command_from_elsewhere_gets_its_category_payer_and_rule():
+    (expense,) = complete((Expense("the landlord", Decimal(900)),), replace(BLANK, rules=(RENT,)), "")
+    assert (expense.category, expense.payers, expense.shaped_by) == ("rent", (Paid(ME),), ("r1",))
+    assert expense.shares == RENT.rule.action.shares
+
+
+def test_a_command_from_elsewhere_is_checked_for_near_names():
+    lunch = Expense("lunch", Decimal(20), shares=(Share(ME), Share("Jon")))
+    (ask,) = complete((lunch,), replace(BLANK, people=(KnownPerson("John"),)), "")
+    assert isinstance(ask, Ask) and "John" in ask.text
+
+
+def test_an_amount_that_the_recogniser_is_torn_over_is_asked_about(quipu):
+    torn = Hearing(alternatives=("I lent Sam fifty dollars",))
+    assert quipu.turn("I lent Sam fifteen dollars", hearing=torn).reply == "Was that 15 or 50?"
+    assert quipu.turn("fifty").to_json()["balances"]["USD"]["me"] == "50.00"
+
+
+def test_a_new_name_that_was_not_clearly_heard_can_be_spelled(quipu):
+    assert quipu.turn("I lent Shea ten dollars", hearing=Hearing(frozenset({"shea"}))).status == "asked"
+    assert "Shay" in quipu.turn("no, S-H-A-Y").to_json()["balances"]["USD"]
+
+
+def test_a_tie_between_rules_is_a_question(quipu):
+    quipu.turn("Always split beer with Sam")
+    quipu.turn("Always split wine with Priya")
+    assert quipu.turn("beer and wine 30").status == "asked"
+    assert quipu.turn("the wine one").to_json()["balances"]["USD"]["Priya"] == "-15.00"
+
+
+def test_a_shop_that_was_confirmed_is_not_asked_about_again(quipu):
+    quipu.turn("Always split groceries with Sam")
+    assert [quipu.turn(words).status for words in ("Walmart 50", "yes", "Walmart 30")] == ["asked", "done", "done"]
