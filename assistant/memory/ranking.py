@@ -2,10 +2,11 @@
 
 import re
 import tomllib
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 
 import numpy as np
@@ -23,6 +24,8 @@ _PAUSE_S = 1_800  # A longer silence starts another conversation.
 _NEARBY = {-2: 0.6, -1: 0.8, 1: 0.6, 2: 0.4}  # What a word is worth from this many lines away.
 _TOLD_WITHIN = timedelta(days=11)  # People speak of a day for some while after it.
 _FORESEEN = timedelta(days=5)
+_MARKED = ("asks", "ends_asking", "own", "names", "time")
+_REMEMBERED = 5_000  # Candidates recur from one query to the next.
 _UNRELATED = 0.1  # The cosine of texts that have nothing in common.
 
 
@@ -72,7 +75,7 @@ def gather(
         *(*scope[1], shelf.owner, shelf.kind, listed),
     )
     places = np.array([row[0] for row in rows], dtype=np.int64)
-    moments = np.array([datetime.fromisoformat(row[1]).timestamp() for row in rows])
+    moments = np.array([_seconds(row[1]) for row in rows])
     alone = np.array([row[3] not in ("transcript", "note", "mention") for row in rows], dtype=bool)
     starts = (np.abs(np.diff(moments, prepend=0)) > _PAUSE_S) | alone | np.roll(alone, 1)
     return Pool(
@@ -123,7 +126,7 @@ def cues_of(pools: Sequence[Pool], depth: int) -> list[dict[str, Figures]]:
 
 
 def score(cues: dict[str, Figures]) -> Figures:
-    return np.array(list(cue_weights().values())) @ np.stack([cues[name] for name in cue_weights()])
+    return np.asarray(np.dot(list(cue_weights().values()), [cues[name] for name in cue_weights()]))
 
 
 def _shared_rarity(pools: Sequence[Pool]) -> dict[str, float]:
@@ -162,18 +165,26 @@ def _at(holding: NDArray[np.int64], places: NDArray[np.int64]) -> Figures:
 
 
 def _fixed_cues(terms: Sequence[str], query: str, speakers: Sequence[str]) -> dict[str, Figures]:
-    def having(cue: str) -> Figures:
-        return np.array([cue in each for each in terms], dtype=float)
-
-    cues = {name: having(f"#{name} ") for name in ("asks", "ends_asking", "own", "names", "time")}
-    when = asks_when(query)
-    lengths = np.array([each.count(" ") - each.count("#") - each.count("~") for each in terms], dtype=float)
+    table = np.frombuffer(b"".join(map(_own_cues, terms))).reshape(len(terms), len(_MARKED) + 1)
+    cues = dict(zip((*_MARKED, "length"), table.T, strict=True))
+    when, speaker = asks_when(query), f"{speakers[0]} " if len(speakers) == 1 else None
     return cues | {
-        "speaker": having(f"{speakers[0]} ") if len(speakers) == 1 else np.zeros(len(terms)),
+        "speaker": np.array([speaker in each for each in terms], dtype=float) if speaker else np.zeros(len(terms)),
         "says_when": cues["time"] * when,
         "names": cues["names"] * (not when),
-        "length": np.log1p(lengths) / 3,
     }
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _own_cues(terms: str) -> bytes:
+    """Those that depend on the memory alone, packed as floats."""
+    length = terms.count(" ") - terms.count("#") - terms.count("~")
+    return array("d", [*(f"#{name} " in terms for name in _MARKED), log(1 + length) / 3]).tobytes()
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _seconds(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()
 
 
 def _period(view: View, shelf: search.Shelf, query: str) -> tuple[datetime, datetime] | None:

@@ -55,13 +55,14 @@ def main(folder):
         for path, questions in conversations(folder):
             with remembering(path, embedder) as quipu:
                 searches = {"Quipu": refs_from(quipu), "mem0": mem0_with(path, scratch, embedder)}
-                for question in questions:
+                # In runs of ten: often enough to share out noise, and neither warms the model for the other.
+                for start in range(0, len(questions), 10):
                     for name, search in searches.items():
-                        results[name].append(measured(question, search))
+                        results[name] += [measured(question, search) for question in questions[start : start + 10]]
     for name, measurements in results.items():
         print(summary(name, measurements))
     ours, theirs = (median(ms for _, ms in measurements) for measurements in results.values())
-    print(f"Quipu searches {theirs / ours:.1f} times as fast.")
+    print(f"Quipu searches {theirs / ours:.2f} times as fast.")
 
 
 if __name__ == "__main__":
