@@ -29,8 +29,10 @@ def kill_while_writing(rounds, seed=0):
         first = len(acknowledged) + 1
         process.stdin.writelines(_line(n) for n in range(first, first + _AHEAD))
         process.stdin.flush()
-        answers = [process.stdout.readline() for _ in range(chance.randint(2, 4))]
-        time.sleep(chance.uniform(0, 0.03))
+        answers = [process.stdout.readline() for _ in range(3)]
+        # The next turn will be much like the last, so the kill is aimed at its commit, or just past it.
+        timings = json.loads(answers[-1])["timings_ms"]
+        time.sleep((timings["total"] - timings.get("commit", 0) * chance.uniform(-0.2, 1)) / 1000)
         process.kill()
         answers += process.communicate()[0].splitlines(keepends=True)
         turns = [json.loads(answer) for answer in answers if answer.endswith("\n")]
