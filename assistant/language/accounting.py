@@ -26,12 +26,25 @@ def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]
     answered = said.settled.get("answer_at", 0) if said.settled.get("clarified") else 0
     hedges = {mark for finding in said.book("cues").find("hedge") for mark in finding.marks}
     spelled_out = {name for mark in said.of_kind(*PEOPLE) if mark.role in _SPELLED_OUT for name in mark.value.names}
-    hedges |= _misheard(said, commands)
+    hedges |= _misheard(said, commands) | _trailing_a_list(said.marks)
     for clause in clauses(said.marks):
         if clause[0].start >= answered and (
             hedges.intersection(clause) or _is_loose(clause, {ME, *placed}, spelled_out)
         ):
             raise unclear(said, commands, clause)
+
+
+def _trailing_a_list(marks: Sequence[Mark]) -> set[Mark]:
+    """A noun that is listed with the sharers may be a nickname: "with Dex and toad"."""
+    found = set()
+    for index, mark in enumerate(marks):
+        join, after = at(marks, index - 1).word, at(marks, index + 1)
+        listed_with = at(marks, index - 2).kind == "person" and at(marks, index - 2).role in ("with", "among", "for")
+        ends = after.word == "and" or (join == "and" and after.kind in ("stop", "number"))
+        plain = mark.kind == "word" and not mark.role and is_noun(mark.word) and not is_thing(mark.word)
+        if listed_with and join in ("and", ",") and ends and plain:
+            found.add(mark)
+    return found
 
 
 def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:

@@ -5,24 +5,25 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from itertools import takewhile
 
 from assistant.commands.context import Context
 from assistant.commands.household import AddPerson
 from assistant.commands.money import ME, Expense, Extra, Rate, Share
 from assistant.commands.rules import SplitLike
-from assistant.language.categories import belongs, category_of, key_words
+from assistant.language.categories import belongs, category_of, is_thing, key_words
 from assistant.language.defaults import categorised, rule_for, shaped, split_rule, with_exceptions
 from assistant.language.doubts import Doubt, option
 from assistant.language.drafts import Draft, names_of
-from assistant.language.lexicon import singular, wordlist
-from assistant.language.marks import PEOPLE, at
+from assistant.language.lexicon import is_noun, singular, wordlist
+from assistant.language.marks import PEOPLE, Mark, at
 from assistant.language.names import is_strange
 from assistant.language.parts import divide, is_uneven, without
 from assistant.language.payers import with_payers
 from assistant.language.prices import code_for, counted_thing, currency_of, day_of, value_of
 from assistant.language.reading import Said
 from assistant.language.sharers import Sharers, head_count, implied_sharers, named_sharers, who_shares
-from assistant.language.who import distinct
+from assistant.language.who import distinct, labels_for
 
 
 def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
@@ -209,6 +210,9 @@ def _sharers(
 def _check_for_stranger(draft: Draft, context: Context) -> None:
     """ "25 for Thandeka" is no personal expense if Thandeka is a person."""
     marks = draft.said.marks
+    for_the_home = draft.said.says("cues", "for_the_home") and labels_for("roommates", context.labels)
+    if (for_the_home or _has_unknown_company(marks)) and "answer_at" not in draft.said.settled:
+        raise who_shares((ME,))
     for index, mark in enumerate(marks):
         if (
             mark.kind == "person"
@@ -228,11 +232,29 @@ def _check_for_stranger(draft: Draft, context: Context) -> None:
         placed = before.word in ("for", "with") and (
             after.kind != "word" or after.word in wordlist("grammar") or mark.word.endswith("s")
         )
-        if namelike and placed and not category_of(mark.word, context.rules) and mark.word != "cash":
+        owns = after.word == "'s" and before.word in ("for", "paid", "got", "bought") and is_noun(mark.word)
+        if ((namelike and placed) or owns) and not category_of(mark.word, context.rules) and mark.word != "cash":
             options = [option("person", True, AddPerson(mark.text.title())), option("thing shop", False)]
             raise Doubt(
                 f"Is “{mark.text}” a person?", "is_person", key=f"person:{mark.word}", options=options, yes_no=True
             )
+
+
+def _has_unknown_company(marks: Sequence[Mark]) -> bool:
+    """ "With the usual suspects" is people, as "with oat milk" and "with a voucher" are not."""
+    for index, mark in enumerate(marks):
+        if mark.word == "with" and not mark.role:
+            start = index + 1 + (at(marks, index + 1).word in ("the", "my", "our", "both", "all"))
+            words = list(
+                takewhile(lambda m: m.kind == "word" and m.word not in wordlist("grammar"), marks[start : start + 3])
+            )
+            if (
+                words
+                and not any(is_thing(m.word) or m.word in wordlist("never_names", "names") for m in words)
+                and (start > index + 1 or not is_strange(words[0].word))
+            ):
+                return True
+    return False
 
 
 def _with_price_each(expense: Expense, draft: Draft) -> Expense:

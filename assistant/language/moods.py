@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.language.clauses import sentences
+from assistant.language.drafts import SPLITTING_ROLES
 from assistant.language.marks import Mark
 from assistant.language.patterns import Finding
 from assistant.language.reading import Said
@@ -52,7 +53,7 @@ def real_only(said: Said, findings: Sequence[Finding]) -> list[Finding]:
         if mark.kind == "number":
             mark.role = "planned" if spare_figures and not mark.value.labels else "aside"
         elif mark.role or mark.kind in ("word", "date") or not spare_figures:
-            mark.role = "aside" if mark.role not in ("with", "among", "for") or not spare_figures else None
+            mark.role = "aside" if mark.role not in SPLITTING_ROLES or not spare_figures else None
     return real + moods
 
 

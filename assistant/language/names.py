@@ -188,7 +188,13 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
             before.word == "and"
             or (joined and not priced)
             or goes_on
-            or (described and left.value.is_named and is_strange(marks[index].word) and after.word != "was")
+            or (
+                described
+                and left.value.is_named
+                and is_strange(marks[index].word)
+                and bool(set(marks[index].word) & set("aeiouy"))
+                and after.word != "was"
+            )
         ):
             return not (priced and at(marks, index - 3).kind == "number" and left.value.kind != "me")
     joined = after.word in wordlist("list_joins")

@@ -70,7 +70,7 @@ def _mark_phrases(marks: list[Mark]) -> list[Mark]:
 def _mark_labels(marks: list[Mark], context: Context) -> list[Mark]:
     result, index = [], 0
     while index < len(marks):
-        start = index + (marks[index].word in ("my", "our", "the"))
+        start = index + (marks[index].word in ("my", "our", "the", "both"))
         start += start > index and at(marks, start).word in (
             "whole",
             "other",
@@ -80,6 +80,7 @@ def _mark_labels(marks: list[Mark], context: Context) -> list[Mark]:
             "older",
             "younger",
         )
+        start += start > index and at(marks, start).kind == "number" and at(marks, start).value.value < 10
         found = None
         for end in range(min(len(marks), start + _LONGEST_LABEL), start, -1):
             if all(mark.kind == "word" for mark in marks[start:end]) and (

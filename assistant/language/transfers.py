@@ -70,6 +70,8 @@ def _ends(finding: Finding, said: Said) -> tuple[tuple[str, ...], tuple[str, ...
         if marks and not ends[-1]:
             raise unknown_person(marks[0])
     sources, targets = ends
+    if sources == targets and [mark.word for mark in people_in(finding, "to")] == ["her"]:
+        targets = ()  # "Jo sent her 500" is Jo's own 500.
     if not targets and finding.role != "loan":
         debts = said.context.debts
         owed = distinct(debt.creditor for debt in debts if debt.debtor in (sources or (ME,)))
