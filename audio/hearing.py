@@ -25,9 +25,14 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
         for part in map(bare, {word.text, *word.text.split("-")}):
             confidence[part] = min(word.confidence, confidence.get(part, 1.0))
 
+    newcomers: set[str] = set()
+
     def read(text: str) -> list[str]:
         """Mending needs the names right, and spares some stretches from being taken for names: so before and after."""
-        best, others = NameMatcher(mend(text, hints.names), confidence, hints.names).match(transcript.weigh)
+        matcher = NameMatcher(mend(text, hints.names), confidence, hints.names)
+        best, others = matcher.match(transcript.weigh)
+        if transcript.weigh:  # Vosk's confidence is of the sound, and is not lowered by surprise.
+            newcomers.update(matcher.clear_newcomers())
         mended = [mend(reading, hints.names) for reading in (best, *others)]
         return [mend_bare_amount(reading) for reading in mended] if hints.wants_amount else mended
 
@@ -36,7 +41,7 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
         if numbers_in(other := read(rival)[0]) not in ([], numbers_in(words)):
             alternatives.append(other)
     unsure = frozenset(word for word in map(bare, words.split()) if confidence.get(word, 1.0) < _UNSURE)
-    return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
+    return words, Hearing(unsure - newcomers, tuple(dict.fromkeys(alternatives)))
 
 
 def after_wake_phrase(text: str, phrase: str) -> str | None:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from assistant.language.lexicon import wordlist
 from audio.sounds import likeness, sounds_of
 from audio.vocabulary import MONEY, NUMBERS, bare, speech_data
 
@@ -25,6 +26,7 @@ _MAX_WEIGHED = 4  # Each takes as long as a third of the recognition did.
 # In natural logarithms: how much likelier a known name is than the recogniser thinks, if it sounds just the same.
 _HEAD_START = 14.0
 _TORN_WITHIN = 2.0
+_CONTESTED_WITHIN = 5.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class NameMatcher:
         self._bare = [bare(word) for word in self._words]
         self._confidence = confidence
         self._names = names
+        self._contested: set[int] = set()  # Where a known name was nearly heard.
         self._known = {bare(part) for name in names for part in name.split()}
 
     def match(self, weigh: Callable[[str], float] | None) -> tuple[str, list[str]]:
@@ -67,8 +70,31 @@ class NameMatcher:
                     accepted.append(proposal)
                 elif merit > -_TORN_WITHIN and self._is_name(proposal) and not self._new_name(proposal.start):
                     torn.append(proposal)
+                elif merit > -_CONTESTED_WITHIN and self._is_name(proposal):
+                    self._contested.update(range(proposal.start, proposal.end))
+            elif self._is_name(proposal) and proposal.likeness >= _WORTH_WEIGHING:
+                self._contested.update(range(proposal.start, proposal.end))
+        if weigh:
+            accepted += [usual for usual in self._usual_spellings(weigh) if not any(map(usual.overlaps, accepted))]
         rivals = [[*accepted, rival] for rival in torn if not any(map(rival.overlaps, accepted))]
         return self._text(accepted), [self._text(rival) for rival in rivals]
+
+    def clear_newcomers(self) -> set[str]:
+        """After `match`. Any name is a surprise to a recogniser, so for a real one low confidence is not doubt."""
+        names = (word for at, word in enumerate(self._bare) if self._new_name(at) and at not in self._contested)
+        return {name for name in names if name.removesuffix("'s") in wordlist("given", "names")}
+
+    def _usual_spellings(self, weigh: Callable[[str], float]) -> Iterator[_Proposal]:
+        """Whisper spells a name that it is not expecting by ear: "Preeya"."""
+        given = wordlist("given", "names")
+        for at, word in enumerate(self._bare):
+            unusual = self._new_name(at) and word not in given and not self._must_stay(word)
+            doubted = self._confidence.get(word, 1.0) < _DOUBTFUL and at not in self._contested
+            if unusual and doubted and self._in_persons_place(at, at + 1):
+                alike, name = max((likeness(sounds_of(word), sounds_of(name)), name) for name in given - self._known)
+                usual = _Proposal(at, at + 1, name.title(), alike)
+                if alike >= _CLOSE and weigh(self._text([usual])) - weigh(self._text([])) > -_TORN_WITHIN:
+                    yield usual
 
     def _proposals(self) -> Iterator[_Proposal]:
         for start in range(len(self._words)):

@@ -26,7 +26,7 @@ def _espeak() -> Any:
     return EspeakPhonemizer()
 
 
-@lru_cache(2048)
+@lru_cache(4096)
 def _phonemes(word: str) -> tuple[str, ...]:
     unaccented = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
     sentences = (_espeak().phonemize("en-us", spelling) for spelling in [word, *_RESPELLINGS.get(unaccented, [])])

@@ -62,8 +62,18 @@ def test_a_pronoun_gets_no_push_towards_a_name():
 
 
 def test_a_new_name_is_marked_only_when_unsure():
-    assert hear("I lent Zuri ten dollars", ["Sam"], ["zuri"])[1].unsure_words == {"zuri"}
-    assert not hear("I lent Zuri ten dollars", ["Sam"])[1].unsure_words
+    assert hear("I lent Zorvath ten dollars", ["Sam"], ["zorvath"])[1].unsure_words == {"zorvath"}
+    assert not hear("I lent Zorvath ten dollars", ["Sam"])[1].unsure_words
+
+
+def test_a_real_name_is_not_doubted_for_being_unexpected_unless_a_known_one_was_nearly_heard():
+    assert not hear("I lent Alina ten", ["Sam"], ["alina"])[1].unsure_words
+    assert hear("I lent Alina ten", ["Elena"], ["alina"], {"I lent Elena ten": -9.0})[1].unsure_words == {"alina"}
+
+
+def test_a_new_name_spelled_by_ear_gets_its_usual_spelling():
+    words, hearing = hear("I lent Preeya ten", [], ["preeya"], {"I lent Priya ten": -2.5})
+    assert (words, hearing.unsure_words) == ("I lent Priya ten", set())
 
 
 def test_two_known_names_that_it_cannot_tell_apart_are_both_reported():

@@ -19,11 +19,13 @@ from pathlib import Path
 
 from assistant.conversation.assistant import Assistant
 from assistant.settings import load_settings
-from audio.samples import joined, silence
+from audio.samples import RATE, joined, silence
 from tests.support.pulse import Pulse, wait_until
-from tests.support.speech import clatter, music, noise, speech
+from tests.support.speech import clatter, music, noise, speech, with_pauses
 
 QUIET_SECONDS_TO_CLOSE = 3
+FIRST_TURN = "Hey Keepoo, I paid sixty dollars for dinner with Sam and Elena."
+PLACES = ["spare key", "blue umbrella", "garden hose", "camping stove", "old camera", "picnic basket", "tool box"]
 
 
 def one_minute(seed):
@@ -67,21 +69,33 @@ def main():
     chosen = options.parse_args()
     with tempfile.TemporaryDirectory() as home, Assistant(load_settings(home=home)) as quipu, Pulse() as pulse:
         quipu.turn("My roommates are Sam and Elena")
+        sentences = [
+            f"The {thing} is kept in the cupboard under the stairs, and whoever borrows it should put it back the same day."
+            for thing in PLACES
+        ]
+        parts = [part for text in [*sentences, "That is everything."] for part in (0.4, text)]
+        long_turn = with_pauses("Hey Keepoo, remember this.", *parts)
         ours, theirs = pty.openpty()
         told = {"QUIPU_HOME": home, "QUIPU_HANDS_FREE": "1", "TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30"}
         told["QUIPU_CONVERSATION_SECONDS"] = str(600 if chosen.open else QUIET_SECONDS_TO_CLOSE)
-        command = [sys.executable, "-c", "from ui.cli import main; main()"]
+        command = [sys.executable, "-c", "from ui.start import main; main()"]
         app = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env={**os.environ, **told})
         threading.Thread(target=drain, args=[ours], daemon=True).start()
         try:
             wait_until(lambda: pulse.microphones_open() and (time.sleep(5) or pulse.microphones_open()), 600, "the app")
-            # One real turn first, so that every model has been used.
-            with pulse.recording() as tape:
-                pulse.speak(speech("Hey Keepoo, I paid sixty dollars for dinner with Sam and Elena."))
-                tape.wait_for_sound()
-                tape.wait_for_quiet(QUIET_SECONDS_TO_CLOSE + 1)
+            # Real turns first, so that every model has been used and the peak includes the longest speech.
+            for number, sound in enumerate([speech(FIRST_TURN), long_turn], 2):
+                with pulse.recording() as tape:
+                    pulse.speak(sound)
+                    wait_until(lambda number=number: count(quipu, "turns") == number, 120, "the turn")
+                    tape.wait_for_sound()
+                    tape.wait_for_quiet(QUIET_SECONDS_TO_CLOSE + 1, 180)
+            with quipu.database.read() as tx:
+                words = max(tx.column("SELECT words FROM turns"), key=len)
+            print(
+                f"{len(long_turn) / RATE:.0f} s of speech were one turn of {len(words.split())} words: ...{words[-40:]}"
+            )
             before = {table: count(quipu, table) for table in ("entries", "turns")}
-            assert before["entries"] == 1
             began, used, sizes = time.monotonic(), processor_seconds(app), [megabytes(app)]
             for minute in range(chosen.minutes):
                 pulse.speak(one_minute(minute))
