@@ -91,7 +91,8 @@ class NameMatcher:
             unusual = self._new_name(at) and word not in given and not self._must_stay(word)
             doubted = self._confidence.get(word, 1.0) < _DOUBTFUL and at not in self._contested
             if unusual and doubted and self._in_persons_place(at, at + 1):
-                alike, name = max((likeness(sounds_of(word), sounds_of(name)), name) for name in given - self._known)
+                sounds = sounds_of(word) + sounds_of(word.replace("i", "ee"))  # As most languages say it.
+                alike, name = max((likeness(sounds, sounds_of(name)), name) for name in given - self._known)
                 usual = _Proposal(at, at + 1, name.title(), alike)
                 if alike >= _CLOSE and weigh(self._text([usual])) - weigh(self._text([])) > -_TORN_WITHIN:
                     yield usual

@@ -198,7 +198,8 @@ class _Window:
             # More numbers would mean that it has said the sentence over again.
             if named(text) > named(best.text) and len(numbers_in(text)) <= len(numbers_in(best.text)):
                 again = self._decode(tokens)
-                return best if again.lost or len(numbers_in(again.text)) > len(numbers_in(text)) else again
+                rambled = again.lost or len(numbers_in(again.text)) > len(numbers_in(text))
+                return best if rambled or again.log_chance - best.log_chance < math.log(_TORN) else again
         return best
 
     def _generate(self, start: Sequence[int] = (), **options: object) -> Any:

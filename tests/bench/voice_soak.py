@@ -57,6 +57,11 @@ def drain(terminal):
             pass
 
 
+def listening_for_good(pulse):
+    """The microphone is also opened for a moment at the start, to see that it is there."""
+    return all(time.sleep(1) or pulse.microphones_open() for _ in range(5))
+
+
 def count(quipu, table):
     with quipu.database.read() as tx:
         return tx.rows(f"SELECT count(*) FROM {table}")[0][0]
@@ -82,7 +87,8 @@ def main():
         app = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env={**os.environ, **told})
         threading.Thread(target=drain, args=[ours], daemon=True).start()
         try:
-            wait_until(lambda: pulse.microphones_open() and (time.sleep(5) or pulse.microphones_open()), 600, "the app")
+            wait_until(lambda: app.poll() is not None or listening_for_good(pulse), 600, "the app")
+            assert app.poll() is None, "The app did not start."
             # Real turns first, so that every model has been used and the peak includes the longest speech.
             for number, sound in enumerate([speech(FIRST_TURN), long_turn], 2):
                 with pulse.recording() as tape:
