@@ -169,10 +169,11 @@ def _picked(said: Said, labels: Sequence[str]) -> int | None:
 
 def _sized(said: Said, options: Sequence[dict[str, Any]]) -> int | None:
     """12.50 or 1,250. Saying "twelve fifty" again settles nothing."""
-    for mark in said.of_kind("number"):
+    numbers = [mark for mark in said.of_kind("number") if mark.word != "one"]
+    for mark in numbers:
         if mark.value.larger is None:
             return next((i for i, each in enumerate(options) if each["value"] == mark.value.value), None)
-    return None if said.of_kind("number") else _picked(said, [each["label"] for each in options])
+    return None if numbers else _picked(said, [each["label"] for each in options])
 
 
 def _spelled(said: Said) -> str | None:

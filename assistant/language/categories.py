@@ -150,6 +150,8 @@ def key_words(text: str) -> set[str]:
 def mentions(description: str, subject: str) -> bool:
     """Whether a description holds all the key words of a subject, and not as part of some other thing's name."""
     wanted, words = key_words(subject), _words(description)
+    if subject and "".join(_words(subject)) == "".join(words):
+        return True  # "Gamepass" is Game Pass.
     if len(_words(subject)) > 1 and _lookup(_words(subject)):
         return {*map(stem, _words(subject))} <= {*map(stem, words)}
     wanted = (wanted - {stem(word) for word in wordlist("light", "things")}) or wanted

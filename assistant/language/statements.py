@@ -32,7 +32,7 @@ def read_statement(said: Said) -> tuple[Command, ...]:
         said.has("split", "splits", "half", "share") or said.of_kind("percent", "ratio")
     ):
         return (Decline("I didn't follow that rule, so I kept none. Try: always split rent with Sam."),)
-    if _may_correct(said):
+    if _may_correct(said) or (said.has("undo", "delete", "scratch", "remove") and just_posted(said.context)):
         return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
     if _may_be_an_entry(said) or _is_garbled(said) or not (has_verb or len(said.marks) > 2 or said.context.turns):
         return (Decline(_not_followed(said)),)

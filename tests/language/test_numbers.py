@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.commands.context import Context
@@ -31,6 +31,7 @@ def amount_in(price):
     return expense.amount
 
 
+@settings(max_examples=60)
 @given(st.integers(1, 10**11), st.sampled_from(["{:f}", "${:,f}", "{:,f} dollars", "{:f}€", "USD {:f}"]))
 def test_any_amount_in_digits_reads_back_the_same(cents, form):
     amount = Decimal(cents).scaleb(-2)

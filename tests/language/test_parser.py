@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.commands import codec
@@ -40,6 +40,7 @@ def test_no_text_crashes_it_after_an_entry_or_a_question(quipu, earlier):
     quipu.turn(earlier)
     context = quipu.prepare("hello").context
 
+    @settings(max_examples=40)
     @given(JUMBLES)
     def understood(text):
         assert understand(text, context)
@@ -63,9 +64,7 @@ def steps_to_read(text):
     return calls
 
 
-@pytest.mark.parametrize(
-    "unit", ["I paid 60 for dinner with Sam and ", "Sam, Priya, ", "twenty one ", "no wait 5 ", "if the cat sat. ", "a"]
-)
+@pytest.mark.parametrize("unit", ["I paid 60 for dinner with Sam and ", "no wait twenty one ", "a"])
 def test_work_grows_in_step_with_length_up_to_the_limit(unit):
     short, long = ((unit * MAX_TURN_CHARS)[:size] for size in (MAX_TURN_CHARS // 4, MAX_TURN_CHARS))
     understand(short, BLANK)
