@@ -175,6 +175,10 @@ def _with_second_half(marks: Sequence[Mark], start: int, end: int, figure: Figur
     if not figure.is_count or not (cents := _cents(marks, end)) or marks[start].kind != marks[end].kind:
         return end, figure
     after = at(marks, cents[0]).word
+    if at(marks, start - 1).word == "not" and all(
+        mark.word in wordlist("openers") | {"no", ",", "not"} for mark in marks[:start][:9]
+    ):
+        return end, figure  # "No, not fifteen, fifty", with the commas lost.
     if after in wordlist("cents", "currencies"):
         return cents[0], Figure(figure.value * 100 + cents[1])
     priced_things = after in ("dollar", "euro", "pound") and is_plural(at(marks, cents[0] + 1).word)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+from assistant.language.categories import is_thing
 from assistant.language.lexicon import is_finite_verb, is_noun, is_plural, table, wordlist
 from assistant.language.marks import SENTENCE_ENDS, Mark, at
 
@@ -222,6 +223,7 @@ _SLOTS: dict[str, tuple[Callable[[Mark], bool], str, int]] = {
     "me": (lambda mark: mark.kind == "person" and mark.value.kind == "me", "person", 1),
     "we": (lambda mark: mark.kind == "person" and mark.value.kind == "we", "person", 1),
     "noun": (lambda mark: mark.kind in ("word", "name") and is_noun(mark.word), "word name", 1),
+    "known": (lambda mark: mark.kind == "word" and is_thing(mark.word), "word", 1),
     "plural": (lambda mark: mark.kind in ("word", "name") and is_plural(mark.word.split()[-1]), "word name", 1),
     "verb": (lambda mark: mark.kind in ("word", "name") and is_finite_verb(mark.word), "word name", 1),
     "thing": (_in_thing, "word", _MAX_THING),

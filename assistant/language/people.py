@@ -176,6 +176,9 @@ def _mark_owners(marks: list[Mark]) -> list[Mark]:
     result: list[Mark] = []
     for index, mark in enumerate(marks):
         before, after = at(result, len(result) - 1), at(marks, index + 1)
+        starts = at(result, len(result) - 2).kind == "stop" or at(result, len(result) - 2).word in wordlist("openers")
+        if mark.word in ("he", "she") and before.kind == "person" and before.value.is_named and starts:
+            continue  # "Ana she paid".
         if mark.word == "'s" and before.kind in ("fraction", "percent", "number"):
             result.append(replace(mark, word="is"))
         elif mark.word != "'s" or before.kind != "person":

@@ -91,6 +91,8 @@ def _odds(marks: Sequence[Mark], index: int) -> _Odds:
     if not figure.is_count:
         return _Odds.SURE
     priced_next = after.word in ("was", "for", "cost", ",") and at(marks, index + 2).kind == "number"
+    if priced_next and after.word in ("was", "cost") and before.kind == "word":
+        return _Odds.SLIGHT  # "Plot 17 was 38."
     if priced_next and (
         before.word in ("a", "an")
         or (before.kind == "word" and not is_ordinary(before.word) and not is_thing(before.word))

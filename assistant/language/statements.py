@@ -62,7 +62,9 @@ def _may_be_an_entry(said: Said) -> bool:
     roles = {finding.role for finding in find_roles(said)}
     figures = [mark.value for mark in said.of_kind("number") if mark.role] + [m.value for m in find_prices(said.marks)]
     if said.says("cues", "price_statement") or said.says("cues", "not_a_price"):
-        return False
+        return bool(
+            said.others and figures and roles & {"among", "even", "split", "present", "with"} and said.of_kind("date")
+        )
     money = any(figure.is_money for figure in figures)
     about_money = (
         money or said.says("cues", "money_talk") or roles & {"payer", "paid", "among", "even", "split", "part"}
