@@ -65,7 +65,8 @@ class NameMatcher:
                 weighed += 1
                 gain = weigh(self._text([proposal])) - weigh(self._text([]))
                 if self._names_someone_known(proposal):
-                    torn += [proposal] if gain > -_TORN_WITHIN else []
+                    within = _CONTESTED_WITHIN if proposal.phrase == "me" else _TORN_WITHIN
+                    torn += [proposal] if gain > -within else []
                 elif (merit := gain + self._head_start(proposal)) > 0:
                     accepted.append(proposal)
                 elif merit > -_TORN_WITHIN and self._is_name(proposal) and not self._new_name(proposal.start):
@@ -116,7 +117,12 @@ class NameMatcher:
             phrases = self._phrases_between(start, end)
         else:
             phrases = list(self._names) if self._in_persons_place(start, end) else []
+        before, _ = self._beside(start, end)
+        if phrases and heard[0] in self._known and before == "and":
+            yield _Proposal(start, end, "me", 1.0)  # Whisper tends to carry on with the list of names in its prompt.
         for phrase in phrases:
+            if before == "i" and phrase in self._names:
+                continue
             said = phrase.lower().split()
             if said[0] == heard[0] or said[-1] == heard[-1]:  # A shorter stretch proposes the part that differs.
                 continue

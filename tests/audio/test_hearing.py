@@ -81,6 +81,11 @@ def test_two_known_names_that_it_cannot_tell_apart_are_both_reported():
     assert (words, hearing.alternatives) == ("I lent Dan ten", ("I lent Don ten",))
 
 
+def test_a_doubtful_last_name_in_a_list_may_have_been_me():
+    _, hearing = hear("between Sam and Nico", ["Sam", "Nico"], ["nico"], {"between Sam and me": -5.0})
+    assert hearing.alternatives == ("between Sam and me",)
+
+
 def test_a_rival_is_reported_only_if_its_numbers_differ():
     rivals = ("I spent fifty on lunch", "I spend fifteen on lunch")
     assert hear("I spent fifteen on lunch", rivals=rivals)[1].alternatives == rivals[:1]

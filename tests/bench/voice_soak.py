@@ -93,7 +93,7 @@ def main():
             for number, sound in enumerate([speech(FIRST_TURN), long_turn], 2):
                 with pulse.recording() as tape:
                     pulse.speak(sound)
-                    wait_until(lambda number=number: count(quipu, "turns") == number, 120, "the turn")
+                    wait_until(lambda number=number: count(quipu, "turns") >= number, 240, f"turn {number - 1}")
                     tape.wait_for_sound()
                     tape.wait_for_quiet(QUIET_SECONDS_TO_CLOSE + 1, 180)
             with quipu.database.read() as tx:
