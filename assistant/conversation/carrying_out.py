@@ -98,7 +98,8 @@ def _injected(turn: Turn, outcome: Outcome) -> list[Recalled]:
     scores = {memory.id: memory.score for memory in turn.recalled}
     standing = [known.id for known in turn.context.rules] + [label.fact_id for label in turn.context.labels]
     shaping = dict.fromkeys((each for each in standing if each in outcome.used and each not in scores), 1.0)
-    recalled = recalled_by_id(turn.change, scores | shaping) if shaping or outcome.unrecorded else turn.recalled
+    kept = recalled_by_id(turn.change, scores) if outcome.unrecorded else turn.recalled
+    recalled = [*kept, *(recalled_by_id(turn.change, shaping) if shaping else ())]
     return sorted(recalled, key=lambda memory: -memory.score)
 
 
