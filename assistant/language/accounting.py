@@ -109,6 +109,8 @@ def _is_loose(clause: Sequence[Mark], placed: Collection[str], spelled_out: Coll
             and before.word not in ("at", "to", "from")
         ):
             return True
+        if mark.kind == "person" and after.role == "label" and spelled_out:
+            return True  # It may be their part.
         if mark.kind != "word":
             continue
         if (

@@ -89,7 +89,11 @@ def _new_values(draft: Draft) -> list[Mark]:
 
 def _offers_a_change(draft: Draft, told: bool, cued: bool) -> bool:
     said = draft.said
-    if said.says("cues", "something_new") and not told and not draft.first("extra"):
+    if (
+        (said.says("cues", "something_new") or (draft.first("same") and not cued))
+        and not told
+        and not draft.first("extra")
+    ):
         return False
     if (not cued and said.says("moods", "frame")) or said.has("if") or said.says("changes", "not_yet"):
         return False

@@ -154,18 +154,15 @@ def _after_repairs(findings: list[Finding], marks: Sequence[Mark]) -> list[Findi
 
 def _listed_parts(said: Said, found: Sequence[Finding]) -> list[Finding]:
     """People and figures in turn, with no verb: "me 30% Will 30% Ana 40%", "60% her and 40% me"."""
-    findings: list[Finding] = []
-    for chain in _chains(said.marks):
-        pairs = _pairs(chain, said.marks)
-        lone_percent = len(pairs) == 1 and pairs[0][1].kind != "number"
-        beside_others = any(finding.role in ("part", "weight", "rest") for finding in found) or bool(
-            said.of_kind("ratio")
-        )
-        if len(pairs) > 1 or lone_percent or beside_others:
-            findings += [
-                Finding("part", tuple(sorted(pair, key=lambda m: m.start)), {"people": [pair[0]], "part": [pair[1]]})
-                for pair in pairs
-            ]
+    chains = [_pairs(chain, said.marks) for chain in _chains(said.marks)]
+    beside_others = any(finding.role in ("part", "weight", "rest") for finding in found) or said.of_kind("ratio")
+    is_a_list = beside_others or any(len(pairs) > 1 for pairs in chains)
+    findings = [
+        Finding("part", tuple(sorted((who, figure), key=lambda mark: mark.start)), {"people": [who], "part": [figure]})
+        for pairs in chains
+        for who, figure in pairs
+        if is_a_list or figure.kind != "number"
+    ]
     for finding in findings:
         finding.claim()
     return findings

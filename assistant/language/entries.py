@@ -119,7 +119,8 @@ def _without_echoes(prices: list[Mark], said: Said) -> list[Mark]:
     """ "It was 60, yeah, 60 dollars" has one amount."""
     if len(prices) == 2 and prices[0].value.value == prices[1].value.value:
         clause = [mark for mark in said.marks if mark.clause == prices[1].clause]
-        if not description_of(said, clause) and not any(mark.role in TRANSFER_ROLES for mark in clause):
+        close = said.marks.index(prices[1]) - said.marks.index(prices[0]) <= 3 and said.has("yeah", "yes", "right")
+        if (close or not description_of(said, clause)) and not any(mark.role in TRANSFER_ROLES for mark in clause):
             keep = prices[1].value.is_money and not prices[0].value.is_money
             prices[not keep].role = "repaired"
             return [prices[keep]]

@@ -69,6 +69,8 @@ def reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mark
         )
         if "plan" in roles or "denial" in roles or said.settled.get("told_to_remember"):
             return False
+        if "same" in roles and said.context.entries and not said.free("word", "person"):
+            return True
         note = (
             "with" in roles
             and not said.of_kind("number", "time")

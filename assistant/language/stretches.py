@@ -41,7 +41,7 @@ def anchors_of(said: Said, findings: Sequence[Finding], prices: list[Mark]) -> l
         if (
             any(price and price.value.value == mark.value.value for _, price in anchors)
             and not bought
-            and not said.has("and")
+            and at(said.marks, said.marks.index(mark) - 2).word != "and"
         ):
             left.remove(mark)  # The same amount, said again.
             mark.role = "repaired"

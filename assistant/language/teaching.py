@@ -90,6 +90,8 @@ def _changed_rule(said: Said) -> tuple[Command, ...] | None:
 def _one_rule(said: Said) -> tuple[Command, ...] | None:
     findings = said.book("teaching").claim("until", "scope", *_ACTIONS[:4])
     findings += said.book("teaching").claim("usual_payer", "never", "each_time", "always", "everything")
+    if any(finding.role == "always" for finding in findings) and not said.says("cues", "has_paid"):
+        said.book("teaching").claim("price")
     findings += find_roles(said.part([mark for mark in said.marks if mark.role != "always"]))
     draft = Draft(said, findings)
     if not _teaches(draft):
