@@ -27,7 +27,7 @@ def main():
     print(f"Median of {len(texts)} turns: {median(map(cpu_ms, texts)):.1f} ms")
     for unit in UNITS:
         sizes = (MAX_TURN_CHARS // 4, MAX_TURN_CHARS)
-        short, long = (min(cpu_ms((unit * size)[:size]) for _ in range(3)) for size in sizes)
+        short, long = (min(cpu_ms(unit * (size // len(unit))) for _ in range(3)) for size in sizes)
         print(f"{unit!r:40} {long:5.0f} ms at the limit, {long / short:.1f} times a quarter of it")
 
 
