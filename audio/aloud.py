@@ -42,7 +42,7 @@ _PERCENT = re.compile(rf"\b{_FIGURE} ?%")
 # Brackets would reach Piper as raw phonemes.
 _UNSPEAKABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\[\]{}*_`|<>\\]")
 _CLAUSE_END = re.compile(r"(?<=[,;:.?!])\s+|\s*\n\s*")
-_LONGEST_CLAUSE_WORDS = 20
+_LONGEST_CLAUSE_WORDS = 12
 _LONGEST_OPENING_WORDS = 4
 _BREATH_BEFORE = {*_ONES, *_TENS.values(), *_SCALES.values(), "that", "for", "with", "on", "in", "to", "is", "or"}
 

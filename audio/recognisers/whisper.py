@@ -29,8 +29,8 @@ _FULL_WINDOW_SECONDS = 30
 # In the shortest window, a lone word is repeated two times in five.
 _A_WORD_SECONDS = 1.8
 _WINDOW_FOR_A_WORD_SECONDS = 10
-# Longer speech is cut at its quietest moment between these.
-_PIECE_SECONDS = (12, 24)
+# Longer speech is cut at its quietest moment between these, since memory grows with the square of the window.
+_PIECE_SECONDS = (8, 15)
 _TOKENS_PER_SECOND = 7
 _MAX_NAME_TOKENS = 80
 _NO_SPEECH = 0.6

@@ -75,7 +75,7 @@ def main():
     with tempfile.TemporaryDirectory() as home, Assistant(load_settings(home=home)) as quipu, Pulse() as pulse:
         quipu.turn("My roommates are Sam and Elena")
         sentences = [
-            f"The {thing} is kept in the cupboard under the stairs, and whoever borrows it should put it back the same day."
+            f"The {thing} is kept in the cupboard under the stairs, and whoever borrows it should put it back that day."
             for thing in PLACES
         ]
         parts = [part for text in [*sentences, "That is everything."] for part in (0.4, text)]
