@@ -1,5 +1,6 @@
 """From a recogniser's transcript to the words, and the doubts, that the parser is given."""
 
+import math
 from collections.abc import Sequence
 
 from assistant.commands.context import Hearing, OpenQuestion
@@ -11,6 +12,8 @@ from audio.vocabulary import bare, numbers_in
 
 MAX_SPEECH_SECONDS = 90
 _UNSURE = 0.45
+_IN_DOUBT = 0.6
+_GARBLED = 0.15
 _WAKES = 0.87
 
 
@@ -40,8 +43,14 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
     for rival in transcript.rivals:
         if numbers_in(other := read(rival)[0]) not in ([], numbers_in(words)):
             alternatives.append(other)
-    unsure = frozenset(word for word in map(bare, words.split()) if confidence.get(word, 1.0) < _UNSURE)
-    return words, Hearing(unsure - newcomers, tuple(dict.fromkeys(alternatives)))
+    said = {word: confidence.get(word, 1.0) for word in map(bare, words.split()) if word not in newcomers}
+    return words, Hearing(_unsure(said), tuple(dict.fromkeys(alternatives)))
+
+
+def _unsure(confidence: dict[str, float]) -> frozenset[str]:
+    """Where the doubts add up to a garbled sentence, none of its words is to be trusted."""
+    garbled = math.prod(chance for chance in confidence.values() if chance < _IN_DOUBT) < _GARBLED
+    return frozenset(word for word, chance in confidence.items() if garbled or chance < _UNSURE)
 
 
 def after_wake_phrase(text: str, phrase: str) -> str | None:

@@ -86,6 +86,11 @@ def test_a_doubtful_last_name_in_a_list_may_have_been_me():
     assert hearing.alternatives == ("between Sam and me",)
 
 
+def test_in_a_garbled_sentence_every_word_is_unsure():
+    _, hearing = hear("I sent Sam maybe eight", ["Sam"], ["sent", "maybe"])
+    assert hearing.unsure_words == {"i", "sent", "sam", "maybe", "eight"}
+
+
 def test_a_rival_is_reported_only_if_its_numbers_differ():
     rivals = ("I spent fifty on lunch", "I spend fifteen on lunch")
     assert hear("I spent fifteen on lunch", rivals=rivals)[1].alternatives == rivals[:1]

@@ -125,7 +125,7 @@ def test_captions_grow_across_segments_and_a_look_at_the_transcript():
 
 
 def test_low_confidence_becomes_doubt():
-    _, hearing = hear("i lent zuri fifteen dollars", zuri=0.3, fifteen=0.6)
+    _, hearing = hear("i lent zuri fifteen dollars", zuri=0.3, fifteen=0.7)
     assert hearing.unsure_words == {"zuri"}
     assert hearing.alternatives == ("i lent zuri fifty dollars",)
     assert not hear("i lent zuri fifteen dollars")[1].alternatives
