@@ -53,6 +53,8 @@ def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
         return set()
     unshared = any(isinstance(c, Expense) and len({p.person for p in (*c.payers, *c.shares)}) == 1 for c in commands)
     marks = said.marks
+    if len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2:  # Garbled throughout.
+        return set(marks)
     doubted = {mark for mark in said.free("word") if mark.word in hearing.unsure_words}
     if len(doubted) > 1 and not said.of_kind("number"):
         return doubted  # Any of them may have been the amount.

@@ -127,3 +127,10 @@ def test_a_tie_between_rules_is_a_question(quipu):
 def test_a_shop_that_was_confirmed_is_not_asked_about_again(quipu):
     quipu.turn("Always split groceries with Sam")
     assert [quipu.turn(words).status for words in ("Walmart 50", "yes", "Walmart 30")] == ["asked", "done", "done"]
+
+
+def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
+    quipu.turn("I lent Sam 5")
+    words = "I lent Sam ten dollars"
+    assert quipu.turn(words, hearing=Hearing(frozenset(words.lower().split()))).status == "asked"
+    assert quipu.turn("yes").entries[0].amount_minor == 1000
