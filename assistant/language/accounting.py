@@ -51,7 +51,8 @@ def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     """Words that the recogniser doubted, where they may have been a name or part of a number."""
     if not (hearing := said.context.hearing):
         return set()
-    unshared = any(isinstance(c, Expense) and len({p.person for p in (*c.payers, *c.shares)}) == 1 for c in commands)
+    expenses = [command for command in commands if isinstance(command, Expense)]
+    unshared = any(len({p.person for p in e.payers} | {s.person for s in e.shares}) == 1 for e in expenses)
     marks = said.marks
     if len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2:  # Garbled throughout.
         return set(marks)

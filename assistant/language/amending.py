@@ -192,7 +192,7 @@ def _shares(expense: Expense, draft: Draft) -> Expense:
     joining, leaving = names_of(draft.people("join", "joins")), names_of(draft.people("leave", "without"))
     named = named_sharers(draft, payers) if not joining or draft.first("among") else None
     if named and draft.first("with") and draft.said.has("too", "also", "well"):
-        named, joining = None, named.names
+        joining, named = named.names, None
     present = names_of(mark for mark in draft.people("present") if mark.value.kind != "we")
     if present and ME not in present and not draft.first("among", "with", "for"):
         named, joining = None, (*joining, *present)

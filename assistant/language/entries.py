@@ -44,8 +44,8 @@ def read_entries(said: Said, *, supposing: bool = False) -> tuple[Command, ...] 
     placed: set[str] = set()
     previous = followed(said, findings)
     stretches = stretches_of(said, anchors)
-    for price in filter(None, (price for _, price in anchors)):
-        price.role = price.role or "price"
+    for mark in filter(None, (price for _, price in anchors)):
+        mark.role = mark.role or "price"
     for index, ((transfer, price), stretch) in enumerate(zip(anchors or [(None, None)], stretches, strict=True)):
         if transfer:
             commands += [each for each in transfer_of(transfer, price, stretch) if each not in commands]

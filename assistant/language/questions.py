@@ -181,7 +181,7 @@ def _spending(finding: Finding, said: Said) -> Command | None:
         (slot for slot in ("category", "person", "month", "group") if by and slot in by.slots),
         "person" if each else None,
     )
-    return ShowSpending(search, person, cast(Literal["category", "person", "month", "group"] | None, kind))
+    return ShowSpending(search, person, kind)
 
 
 def _entries(finding: Finding, said: Said) -> Command | None:
@@ -253,7 +253,7 @@ def _list(finding: Finding, said: Said) -> Command | None:
     if "approvals" in finding.slots:
         return ShowApprovals()
     kind = next(slot for slot in ("people", "groups", "bills", "insights") if slot in finding.slots)
-    return ShowList(cast(Literal["people", "groups", "bills", "insights"], kind))
+    return ShowList(kind)
 
 
 def _follow_up(finding: Finding, said: Said) -> Command | None:
