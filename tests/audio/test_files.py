@@ -41,7 +41,7 @@ def test_one_clipped_digit_on_a_narrow_line_answers_how_much(files, tmp_path, di
 
 
 def test_speech_longer_than_whispers_window_is_heard_to_its_end(files, tmp_path):
-    sentences = ["I spent twelve dollars on lunch.", "Then I paid forty for a taxi.", "And the museum cost nine."]
+    sentences = ["I spent twelve dollars on lunch.", "Then the taxi was forty dollars.", "And the museum cost nine."]
     sound = joined([part for text in sentences for part in (speech(text), silence(12))][:-1])
     assert len(sound) > 29 * RATE
     assert numbers_in(files.hear(saved(tmp_path, sound), [], None)[0]) == ["twelve", "forty", "nine"]
