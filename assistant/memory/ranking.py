@@ -4,9 +4,11 @@ import re
 import tomllib
 from array import array
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 from math import log
 
 import numpy as np
@@ -19,12 +21,16 @@ from assistant.store import search
 from assistant.store.change import View
 
 Figures = NDArray[np.float64]
+Awaited = search.Probe | Future[search.Probe]
+_Candidate = tuple[int, bytes]  # A place, and its figures.
 
 _PAUSE_S = 1_800  # A longer silence starts another conversation.
 _NEARBY = {-2: 0.6, -1: 0.8, 1: 0.6, 2: 0.4}  # What a word is worth from this many lines away.
 _TOLD_WITHIN = timedelta(days=11)  # People speak of a day for some while after it.
 _FORESEEN = timedelta(days=5)
 _MARKED = ("asks", "ends_asking", "own", "names", "time")
+_FIGURES = ("moment", "alone", "wanted", "speaker", "length", *_MARKED)
+_IN_CONVERSATIONS = ("transcript", "note", "mention")
 _REMEMBERED = 5_000  # Candidates recur from one query to the next.
 _UNRELATED = 0.1  # The cosine of texts that have nothing in common.
 
@@ -43,6 +49,21 @@ class Pool:
     conversations: NDArray[np.int64]
     fixed: dict[str, Figures]  # The cues that need no scaling.
 
+    @cached_property
+    def neighbours(self) -> dict[int, tuple[NDArray[np.intp], NDArray[np.bool_]]]:
+        """For each step, where each row's neighbour is, and whether it is there and in the same conversation."""
+        wanted = self.places + np.array(list(_NEARBY))[:, None]
+        index = np.minimum(self.places.searchsorted(wanted), len(self.places) - 1)
+        there = (self.places[index] == wanted) & (self.conversations[index] == self.conversations)
+        return dict(zip(_NEARBY, zip(index, there, strict=True), strict=True))
+
+    @cached_property
+    def openings(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The row at which each conversation opens, and which of those each row belongs to."""
+        opens = np.ones(len(self.places), dtype=bool)
+        opens[1:] = self.conversations[1:] != self.conversations[:-1]
+        return opens.nonzero()[0], opens.cumsum() - 1
+
 
 @cache
 def cue_weights() -> dict[str, float]:
@@ -50,44 +71,42 @@ def cue_weights() -> dict[str, float]:
 
 
 def gather(
-    view: View, shelf: search.Shelf, query: str, probe: search.Probe, depth: int, scope: tuple[str, Sequence[object]]
+    view: View, shelf: search.Shelf, query: str, probe: Awaited, depth: int, scope: tuple[str, Sequence[object]]
 ) -> Pool:
     """`scope` is a test on `memories`, with its values."""
-    near = search.nearest(view.tx, shelf, probe, depth)
-    words = list(dict.fromkeys(keywords(query)))
-    extra = [f"@{word}" for word in words] if shelf.kind == "episodic" else meanings(query)
-    found = search.postings(view.tx, shelf, [*words, *extra])
-    speakers = [term for term in found if term.startswith("@")]
-    # A speaker's name finds what they said, and not the lines that greet them.
-    terms = [term for term in found if term not in speakers and f"@{term}" not in speakers] or speakers
-    held = [np.array(found[term], dtype=np.int64) for term in terms]
+    found, speakers = _matches(view, shelf, query)
+    held = [np.fromiter(chain.from_iterable(each), np.int64).reshape(-1, 2) for each in found.values()]
     counts = [_count(each, shelf.size) for each in held]
     period = _period(view, shelf, query)
-
     by_words = _best_by_words(held, counts, shelf.size, depth)
-    seeds = {*near, *by_words, *(_told_in(view, shelf, period, depth) if period else ())}
-    if shelf.kind == "episodic":
-        seeds |= {place + step for place in (*list(near)[: depth // 5], *by_words[: depth // 4]) for step in _NEARBY}
-    test, listed = search.at_places(view.tx, seeds)
-    rows = view.tx.rows(
-        f"""SELECT place, learned_at, terms, topic, {scope[0]} FROM memories
-            WHERE owner = ? AND kind = ? AND {test} ORDER BY place""",
-        *(*scope[1], shelf.owner, shelf.kind, listed),
-    )
+    seeds = {*_widened(shelf, by_words, depth // 4), *(_told_in(view, shelf, period, depth) if period else ())}
+    rows: list[_Candidate] = []
+    read: set[int] = set()
+    if isinstance(probe, Future):  # What the words found is read while the query is being embedded.
+        rows, read = _candidates(view, shelf, seeds, scope, speakers), seeds
+        probe = probe.result()
+    near = search.nearest(view.tx, shelf, probe, depth)
+    rows += _candidates(view, shelf, (seeds | _widened(shelf, list(near), depth // 5)) - read, scope, speakers)
+    rows.sort()
+
     places = np.array([row[0] for row in rows], dtype=np.int64)
-    moments = np.array([_seconds(row[1]) for row in rows])
-    alone = np.array([row[3] not in ("transcript", "note", "mention") for row in rows], dtype=bool)
-    starts = (np.abs(np.diff(moments, prepend=0)) > _PAUSE_S) | alone | np.roll(alone, 1)
+    table = np.frombuffer(b"".join([row[1] for row in rows])).reshape(len(rows), len(_FIGURES))
+    own = dict(zip(_FIGURES, table.T, strict=True))
+    moments, alone, wanted = own.pop("moment"), own.pop("alone") > 0, own.pop("wanted") > 0
+    starts = np.ones(len(rows), dtype=bool)
+    starts[1:] = (np.abs(moments[1:] - moments[:-1]) > _PAUSE_S) | alone[1:] | alone[:-1]
+    when = asks_when(query)
+    asked = {"says_when": own["time"] * when, "names": own["names"] * (not when), "date": _nearness(moments, period)}
     return Pool(
         shelf=shelf,
         places=places,
-        wanted=np.array([bool(row[4]) for row in rows], dtype=bool),
+        wanted=wanted,
         cosines=np.array([near.get(row[0], 0.0) for row in rows]),
-        terms=terms,
+        terms=list(found),
         counts=counts,
-        weights=np.array([_at(each, places) for each in held]).reshape(len(terms), len(rows)),
-        conversations=np.cumsum(starts),
-        fixed=_fixed_cues([f"{row[2]} " for row in rows], query, speakers) | {"date": _nearness(moments, period)},
+        weights=np.array([_at(each, places) for each in held]).reshape(len(held), len(rows)),
+        conversations=starts.cumsum(),
+        fixed=own | asked,
     )
 
 
@@ -129,6 +148,17 @@ def score(cues: dict[str, Figures]) -> Figures:
     return np.asarray(np.dot(list(cue_weights().values()), [cues[name] for name in cue_weights()]))
 
 
+def _matches(view: View, shelf: search.Shelf, query: str) -> tuple[dict[str, list[tuple[int, int]]], list[str]]:
+    """The postings of the query's terms, and the speakers whom it names."""
+    words = list(dict.fromkeys(keywords(query)))
+    if shelf.kind != "episodic":
+        return search.postings(view.tx, shelf, [*words, *meanings(query)]), []
+    speakers = list(search.postings(view.tx, shelf, [f"@{word}" for word in words], limit=1))
+    # A speaker's name finds what they said, and not the lines that greet them.
+    found = search.postings(view.tx, shelf, [word for word in words if f"@{word}" not in speakers])
+    return found or search.postings(view.tx, shelf, speakers), speakers
+
+
 def _shared_rarity(pools: Sequence[Pool]) -> dict[str, float]:
     size = sum(pool.shelf.size for pool in pools)
     holding: dict[str, float] = {}
@@ -151,40 +181,46 @@ def _count(holding: NDArray[np.int64], size: int) -> float:
 def _best_by_words(held: Sequence[NDArray[np.int64]], counts: Sequence[float], size: int, depth: int) -> list[int]:
     if not held:
         return []
-    places, which = np.unique(np.concatenate([each[:, 0] for each in held]), return_inverse=True)
     scores = np.bincount(
-        which, np.concatenate([each[:, 1] * _rarity(count, size) for each, count in zip(held, counts, strict=True)])
+        np.concatenate([each[:, 0] for each in held]),
+        np.concatenate([each[:, 1] * _rarity(count, size) for each, count in zip(held, counts, strict=True)]),
     )
-    return list(map(int, places[np.argsort(scores, kind="stable")[::-1][:depth]]))
+    places = (scores > 0).nonzero()[0]
+    return list(places[scores[places].argsort(kind="stable")[::-1][:depth]].tolist())
 
 
 def _at(holding: NDArray[np.int64], places: NDArray[np.int64]) -> Figures:
-    holding = holding[np.argsort(holding[:, 0])]
-    index = np.minimum(np.searchsorted(holding[:, 0], places), len(holding) - 1)
-    return np.where(holding[index, 0] == places, holding[index, 1] / 1000, 0.0)
+    held, weights = holding[holding[:, 0].argsort()].T
+    index = np.minimum(held.searchsorted(places), len(held) - 1)
+    return np.asarray(weights[index] * (held[index] == places) / 1000)
 
 
-def _fixed_cues(terms: Sequence[str], query: str, speakers: Sequence[str]) -> dict[str, Figures]:
-    table = np.frombuffer(b"".join(map(_own_cues, terms))).reshape(len(terms), len(_MARKED) + 1)
-    cues = dict(zip((*_MARKED, "length"), table.T, strict=True))
-    when, speaker = asks_when(query), f"{speakers[0]} " if len(speakers) == 1 else None
-    return cues | {
-        "speaker": np.array([speaker in each for each in terms], dtype=float) if speaker else np.zeros(len(terms)),
-        "says_when": cues["time"] * when,
-        "names": cues["names"] * (not when),
-    }
+def _widened(shelf: search.Shelf, places: Sequence[int], best: int) -> set[int]:
+    """With the lines around the best of them."""
+    around = places[:best] if shelf.kind == "episodic" else ()
+    return {*places, *[place + step for place in around for step in _NEARBY]}
+
+
+def _candidates(
+    view: View, shelf: search.Shelf, places: set[int], scope: tuple[str, Sequence[object]], speakers: Sequence[str]
+) -> list[_Candidate]:
+    test, listed = search.at_places(view.tx, places)
+    rows = view.tx.rows(
+        f"SELECT place, learned_at, terms, topic, {scope[0]} FROM memories WHERE owner = ? AND kind = ? AND {test}",
+        *(*scope[1], shelf.owner, shelf.kind, listed),
+    )
+    speaker = speakers[0] if len(speakers) == 1 else ""
+    return [(place, _figures(at, terms, topic, wanted, speaker)) for place, at, terms, topic, wanted in rows]
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _own_cues(terms: str) -> bytes:
-    """Those that depend on the memory alone, packed as floats."""
-    length = terms.count(" ") - terms.count("#") - terms.count("~")
-    return array("d", [*(f"#{name} " in terms for name in _MARKED), log(1 + length) / 3]).tobytes()
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _seconds(stamp: str) -> float:
-    return datetime.fromisoformat(stamp).timestamp()
+def _figures(learned_at: str, terms: str, topic: str, wanted: bool, speaker: str) -> bytes:
+    """`_FIGURES`, packed as floats."""
+    held = terms.split(" ")
+    length = len(held) - terms.count("#") - terms.count("~")
+    setting = datetime.fromisoformat(learned_at).timestamp(), topic not in _IN_CONVERSATIONS, bool(wanted)
+    cues = bool(speaker) and speaker in held, log(1 + length) / 3, *(f"#{name}" in held for name in _MARKED)
+    return array("d", [*setting, *cues]).tobytes()
 
 
 def _period(view: View, shelf: search.Shelf, query: str) -> tuple[datetime, datetime] | None:
@@ -217,19 +253,17 @@ def _nearness(moments: Figures, period: tuple[datetime, datetime] | None) -> Fig
 
 def _shifted(pool: Pool, figures: Figures, step: int) -> Figures:
     """Each row's neighbour's figure, `step` lines away in the same conversation."""
-    index = np.minimum(np.searchsorted(pool.places, pool.places + step), len(pool.places) - 1)
-    there = (pool.places[index] == pool.places + step) & (pool.conversations[index] == pool.conversations)
-    return np.where(there, figures[..., index], 0.0)
+    index, there = pool.neighbours[step]
+    return figures.take(index, axis=-1) * there
 
 
 def _with_neighbours(pool: Pool) -> Figures:
-    return np.asarray(
-        np.maximum.reduce(
-            [pool.weights, *(worth * _shifted(pool, pool.weights, step) for step, worth in _NEARBY.items())]
-        )
-    )
+    best = pool.weights
+    for step, worth in _NEARBY.items():
+        best = np.maximum(best, worth * _shifted(pool, pool.weights, step))
+    return best
 
 
 def _best_in_conversation(pool: Pool, figures: Figures) -> Figures:
-    _, starts, which = np.unique(pool.conversations, return_index=True, return_inverse=True)
-    return np.maximum.reduceat(figures, starts, axis=-1)[..., which]
+    starts, which = pool.openings
+    return np.maximum.reduceat(figures, starts, axis=-1).take(which, axis=-1)

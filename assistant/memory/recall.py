@@ -1,11 +1,11 @@
 """Recall: the few memories that a turn is given, and the search that ranks in the same way."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import wait
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import compress
 from math import exp
-
-import numpy as np
 
 from assistant.errors import BadInput
 from assistant.language.facts.terms import keywords
@@ -13,12 +13,13 @@ from assistant.language.facts.words import listed, stem
 from assistant.limits import MAX_TURN_CHARS
 from assistant.memory import rows
 from assistant.memory.keeper import Keeper
-from assistant.memory.ranking import Figures, Pool, cues_of, gather, score
+from assistant.memory.ranking import Awaited, Figures, Pool, cues_of, gather, score
 from assistant.memory.records import Kind, Recalled
 from assistant.store import search
 from assistant.store.change import Vector, View
 from assistant.text import listed as in_words
 from assistant.text import one_line
+from assistant.threads import meanwhile
 
 DEPTH = 80  # How many of each shelf's closest, by meaning and by words, are scored.
 _DEEPER = 10
@@ -44,10 +45,7 @@ class _Hit:
     pool: Pool
     cues: dict[str, Figures]
     index: int
-
-    @property
-    def terms(self) -> list[str]:
-        return [term for term, weight in zip(self.pool.terms, self.pool.weights[:, self.index], strict=True) if weight]
+    terms: list[str]  # Those of the query that it holds.
 
 
 def recall(view: View, words: str, vector: Vector, embedder_name: str) -> list[Recalled]:
@@ -68,9 +66,16 @@ def search_memories(
     """Best first, with no cut-off for relevance. It changes nothing."""
     if len(query) > MAX_TURN_CHARS or not (query := one_line(query)):
         raise BadInput(f"A query is 1 to {MAX_TURN_CHARS:,} characters long.")
-    probe = search.Probe(keeper.embedder.embed([query])[0], keeper.embedder.name)
-    with keeper.view(user) as view:
-        return _as_recalled(view, query, _ranked(view, query, probe, scope or Scope(), limit))
+    embedder = keeper.embedder
+    probe = meanwhile(lambda: search.Probe(embedder.embed([query])[0], embedder.name), "embedding")
+    try:
+        with keeper.view(user) as view:
+            found = _as_recalled(view, query, _ranked(view, query, probe, scope or Scope(), limit))
+    except Exception:
+        wait([probe])  # A model must not be left running as the program ends.
+        raise
+    probe.result()  # Even if there was nothing to search, a failing embedder is reported.
+    return found
 
 
 def recalled_by_id(view: View, scores: Mapping[str, float]) -> list[Recalled]:
@@ -82,7 +87,7 @@ def recalled_by_id(view: View, scores: Mapping[str, float]) -> list[Recalled]:
     return sorted(found, key=lambda each: -each.score)
 
 
-def pools_for(view: View, query: str, probe: search.Probe, scope: Scope, limit: int) -> list[Pool]:
+def pools_for(view: View, query: str, probe: Awaited, scope: Scope, limit: int) -> list[Pool]:
     test, values = rows.standing(scope.as_of, scope.known_at)
     warm = "" if scope.archived or scope.as_of or scope.known_at else " AND NOT archived"
     within = f"({test} AND confidence >= ?{warm})", [*values, view.settings.min_confidence]
@@ -96,7 +101,7 @@ def pools_for(view: View, query: str, probe: search.Probe, scope: Scope, limit: 
     return pools
 
 
-def _ranked(view: View, query: str, probe: search.Probe, scope: Scope, limit: int) -> list[_Hit]:
+def _ranked(view: View, query: str, probe: Awaited, scope: Scope, limit: int) -> list[_Hit]:
     pools = pools_for(view, query, probe, scope, limit)
     hits = []
     for pool, cues in zip(pools, cues_of(pools, DEPTH) if pools else (), strict=True):
@@ -104,8 +109,10 @@ def _ranked(view: View, query: str, probe: search.Probe, scope: Scope, limit: in
             0 if pool.shelf.kind == "episodic" else _LASTING * (cues["meaning"] + cues["words"]) / 2
         )
         # Of equals, the newest comes first.
-        best = [index for index in np.argsort(scores, kind="stable")[::-1].tolist() if pool.wanted[index]][:limit]
-        hits += [_Hit(float(scores[index]), pool, cues, index) for index in best]
+        order = scores.argsort(kind="stable")[::-1]
+        best = order[pool.wanted[order]][:limit]
+        each = zip(best.tolist(), scores[best].tolist(), pool.weights.T[best].tolist(), strict=True)
+        hits += [_Hit(points, pool, cues, index, list(compress(pool.terms, held))) for index, points, held in each]
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
@@ -122,16 +129,14 @@ def _is_relevant(hit: _Hit) -> bool:
 def _as_recalled(view: View, query: str, hits: Sequence[_Hit]) -> list[Recalled]:
     spots = [(hit.pool.shelf, int(hit.pool.places[hit.index])) for hit in hits]
     memories = {
-        (shelf, memory.place): memory
+        (shelf, place): memory
         for shelf in {shelf for shelf, _ in spots}
-        for memory in rows.at_places(view, shelf, [place for each, place in spots if each == shelf])
+        for place, memory in rows.gists(view, shelf, [place for each, place in spots if each == shelf]).items()
     }
     said = {term: word.strip("?!.,") for word in query.split() for term in keywords(word)}
     return [
-        Recalled(
-            each.id, each.kind, each.text, _between_0_and_1(hit.score), each.ref, each.entry_id, _reasons(hit, said)
-        )
-        for hit, each in zip(hits, (memories[spot] for spot in spots), strict=True)
+        Recalled(id_, kind, text, _between_0_and_1(hit.score), ref, entry_id, _reasons(hit, said))
+        for hit, (id_, kind, text, ref, entry_id) in zip(hits, (memories[spot] for spot in spots), strict=True)
     ]
 
 

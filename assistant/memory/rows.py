@@ -145,6 +145,20 @@ def at_places(view: View, shelf: search.Shelf, places: Collection[int]) -> list[
     return as_memories(view, view.tx.rows(found, shelf.owner, shelf.kind, value))
 
 
+def gists(view: View, shelf: search.Shelf, places: Collection[int]) -> dict[int, Row]:
+    """By place, just what recall shows: the id, kind, text, ref and entry."""
+    test, value = search.at_places(view.tx, places)
+    found = view.tx.rows(
+        f"SELECT teller, place, id, text, ref, entry_id FROM memories WHERE owner = ? AND kind = ? AND {test}",
+        *(shelf.owner, shelf.kind, value),
+    )
+    names = teller_names(view, {row[0] for row in found})
+    return {
+        place: (id_, shelf.kind, text if names[teller] == ME else to_name(text, names[teller]), ref, entry_id)
+        for teller, place, id_, text, ref, entry_id in found
+    }
+
+
 def memory_with_id(view: View, memory_id: str) -> Memory:
     """Someone else's private memory is as absent as one that never was."""
     for memory in by_ids(view, [memory_id]):

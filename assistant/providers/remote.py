@@ -2,10 +2,8 @@
 
 import logging
 import os
-import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +12,7 @@ from numpy.typing import NDArray
 from assistant.errors import Unavailable
 from assistant.store.change import DIMENSIONS
 from assistant.text import one_line
+from assistant.threads import meanwhile
 
 T = TypeVar("T")
 
@@ -34,24 +33,20 @@ class Hiccup(Unavailable):
 
 def patiently(service: str, request: Callable[[], T], seconds: float) -> T:
     """The clients time each read alone, so a server that dribbles could hold a turn for ever. This times the whole."""
-    outcome: Future[T] = Future()
 
-    def attempt() -> None:
+    def attempt() -> T:
         try:
             try:
-                outcome.set_result(request())
+                return request()
             except Hiccup:
                 time.sleep(_PAUSE_S)
-                outcome.set_result(request())
+                return request()
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
             # Neither client checks the shape of what comes back.
-            outcome.set_exception(unreadable(service))
-        except Exception as error:
-            outcome.set_exception(error)
+            raise unreadable(service) from None
 
-    threading.Thread(target=attempt, name=f"quipu-{service}", daemon=True).start()
     try:
-        return outcome.result(seconds)
+        return meanwhile(attempt, service).result(seconds)
     except TimeoutError:
         raise too_slow(service) from None
 

@@ -14,7 +14,7 @@ import numpy as np
 from assistant.errors import Unavailable
 from assistant.store.change import Vector
 from assistant.store.database import Connection, marks
-from assistant.store.signs import clear_signs, set_signs, shortlist
+from assistant.store.signs import clear_signs, closest, set_signs, shortlist
 
 KINDS = ("episodic", "semantic", "procedural")
 # Up to this many rows, reading every vector is about as quick as an index, and misses nothing.
@@ -131,6 +131,8 @@ def rebuild_search(tx: Connection, owners: Sequence[str] | None = None) -> None:
 def nearest(tx: Connection, shelf: Shelf, probe: Probe, limit: int) -> dict[int, float]:
     """The places of the closest vectors, closest first, with their cosines."""
     few = FEW_ROWS[tx.engine]
+    if tx.engine == "sqlite" and shelf.size <= few:
+        return closest(tx, shelf.owner, shelf.kind, *probe, limit)
     if shelf.size <= few:
         return _exactly(tx, shelf, probe, limit)
     if tx.engine == "sqlite":
@@ -167,10 +169,12 @@ def at_places(tx: Connection, places: Collection[int]) -> tuple[str, str]:
     return "place = ANY (?::BIGINT[])", f"{{{listed}}}"
 
 
-def postings(tx: Connection, shelf: Shelf, terms: Sequence[str]) -> dict[str, list[tuple[int, int]]]:
+def postings(
+    tx: Connection, shelf: Shelf, terms: Sequence[str], limit: int = POSTINGS_READ
+) -> dict[str, list[tuple[int, int]]]:
     """For each term that the shelf has, the latest places that hold it, with its weight there in thousandths."""
     latest = f"""SELECT place, weight FROM memory_terms WHERE {_ON_SHELF} AND term = {{}}
-                 ORDER BY place DESC LIMIT {POSTINGS_READ}"""
+                 ORDER BY place DESC LIMIT {limit:d}"""
     if tx.engine == "sqlite":
         return {term: rows for term in terms if (rows := tx.rows(latest.format("?"), shelf.owner, shelf.kind, term))}
     found: dict[str, list[tuple[int, int]]] = {}

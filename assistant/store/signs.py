@@ -1,12 +1,15 @@
-"""SQLite's shortlist for a large shelf: one bit for each dimension of each vector, packed a page at a time.
+"""SQLite's vector index: one bit for each dimension of each vector, packed a page at a time.
 
+The bits shortlist a large shelf. On a small one, they tell whether a block's vectors have changed since they were read.
 sqlite-vec has bit vectors of its own, but picking the best k of n takes it k × n steps: ten times as long as this.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from assistant.store.change import DIMENSIONS, Vector
 from assistant.store.database import Connection
@@ -14,6 +17,16 @@ from assistant.store.database import Connection
 _BYTES = DIMENSIONS // 8
 _PLACES = 60  # In a block, which then fits one page. A place with no vector is all zeros.
 _SHELF = "owner = ? AND kind = ? AND embedder = ?"
+_BLOCKS_KEPT = 100  # 12 MB.
+
+
+class _Block(NamedTuple):
+    signs: bytes
+    places: NDArray[np.int64]
+    vectors: NDArray[np.float32]
+
+
+_kept: dict[tuple[str, str, str, int], _Block] = {}
 
 
 def set_signs(tx: Connection, rows: Iterable[tuple[str, str, int, Vector]], embedder: str) -> None:
@@ -45,7 +58,39 @@ def shortlist(tx: Connection, owner: str, kind: str, vector: Vector, embedder: s
     return [blocks[index // _PLACES][0] * _PLACES + index % _PLACES for index in best.tolist()]
 
 
+def closest(tx: Connection, owner: str, kind: str, vector: Vector, embedder: str, limit: int) -> dict[int, float]:
+    """The closest places and their cosines, exactly. A turn changes one block, so the rest are not read again."""
+    stored = tx.rows(f"SELECT block, signs FROM memory_signs WHERE {_SHELF} ORDER BY block", owner, kind, embedder)
+    if not (blocks := [_block(tx, (owner, kind, embedder, number), signs) for number, signs in stored]):
+        return {}
+    unit = _of_unit_length(vector)
+    places = np.concatenate([block.places for block in blocks])
+    cosines = np.concatenate([np.vecdot(block.vectors, unit) for block in blocks])
+    best = (-cosines).argsort(kind="stable")[:limit]
+    return dict(zip(places[best].tolist(), cosines[best].tolist(), strict=True))
+
+
+def _block(tx: Connection, key: tuple[str, str, str, int], signs: bytes) -> _Block:
+    if (block := _kept.get(key)) and block.signs == signs:
+        return block
+    first = key[3] * _PLACES
+    rows = tx.rows(
+        f"SELECT place, vector FROM memory_vectors WHERE {_SHELF} AND place BETWEEN ? AND ? ORDER BY place",
+        *(*key[:3], first, first + _PLACES - 1),
+    )
+    vectors = np.frombuffer(b"".join(row[1] for row in rows), dtype="<f4").reshape(len(rows), DIMENSIONS)
+    if len(_kept) >= _BLOCKS_KEPT:
+        _kept.clear()
+    _kept[key] = block = _Block(signs, np.array([row[0] for row in rows], dtype=np.int64), _of_unit_length(vectors))
+    return block
+
+
+def _of_unit_length(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors))[..., None], 1e-9))
+
+
 def _patch(tx: Connection, key: tuple[str, str, str, int], signs: dict[int, bytes]) -> None:
+    _kept.pop(key, None)  # An erased memory's vector does not linger.
     block = bytearray(
         tx.value(f"SELECT signs FROM memory_signs WHERE {_SHELF} AND block = ?", *key) or _PLACES * _BYTES
     )

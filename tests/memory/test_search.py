@@ -76,6 +76,20 @@ def test_an_undone_entry_is_no_longer_recalled(me):
     assert search_memories(me.quipu, "taxi") == []
 
 
+def test_search_by_meaning_sees_what_another_program_erased_and_wrote(me):
+    me.tell("the physician is Dr Patel")
+    assert "similar meaning" in search_memories(me.quipu, "who is the medical practitioner")[0].reasons
+    for words in ("forget that the physician is Dr Patel", "yes", "remember that the stopcock is under the sink"):
+        subprocess.run([QUIPU, "say", words], check=False, capture_output=True)
+    [found] = search_memories(me.quipu, "who is the medical practitioner")
+    assert (found.text, found.reasons) == ("the stopcock is under the sink", ("loosely similar",))
+
+
+def test_search_reports_a_failing_embedder_even_with_nothing_to_search(embedder, settings):
+    with Assistant(settings, embedder=Other(embedder, calls=0)) as quipu, pytest.raises(Unavailable, match="down"):
+        search_memories(quipu, "anything")
+
+
 def test_the_database_refuses_a_memory_without_its_vector(me, engine):
     me.tell("Sam likes tea")
     for damage in ("DELETE FROM memory_vectors", "UPDATE memories SET place = 7"):
