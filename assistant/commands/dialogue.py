@@ -49,6 +49,7 @@ class Decide:
     request_id: str | None = None
     edit: str = ""  # The user's correction, or a whole new sentence.
     reason: str = ""  # Why not.
+    place: int | None = None  # Instead of an id: 2 for "the second one" of those waiting, and -1 for the last.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Things that Quipu is asked to do which are not entries: forgetting, exporting, approving, and small talk."""
 
 from assistant.commands import Command
-from assistant.commands.dialogue import Cancel, Decide, Say
+from assistant.commands.dialogue import Cancel, Decide, Say, ShowApprovals
 from assistant.commands.household import StopRepeating
 from assistant.commands.memory import Forget
 from assistant.commands.money import Undo
@@ -9,7 +9,7 @@ from assistant.commands.reports import Export
 from assistant.commands.rules import ForgetRules, TeachRule
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, option
-from assistant.language.lexicon import table
+from assistant.language.lexicon import table, wordlist
 from assistant.language.patterns import Finding
 from assistant.language.questions import rules_about, search_of, subject_of
 from assistant.language.reading import Said
@@ -50,9 +50,15 @@ def _rest(finding: Finding, said: Said) -> str:
 def _decide(finding: Finding, said: Said) -> Command:
     number, rest = finding.value("number"), _rest(finding, said)
     request = str(number.value) if number else None
-    if "approve" in finding.slots:
-        return Decide(True, request, edit=rest if "with" in finding.slots else "")
-    return Decide(False, request, reason=rest)
+    place = -1 if "last" in finding.slots else finding.value("ordinal")
+    if "approve" not in finding.slots:
+        return Decide(False, request, reason=rest, place=place)
+    if "with" in finding.slots:
+        return Decide(True, request, edit=rest, place=place)
+    # "Approve the taxi" may mean a request that is not the one waiting.
+    after = said.marks[said.marks.index(finding.marks[-1]) + 1 :]
+    plain = all(mark.kind == "stop" or mark.word in wordlist("closers") for mark in after)
+    return Decide(True, request, place=place) if plain else ShowApprovals()
 
 
 def _export(finding: Finding, said: Said) -> Command:

@@ -141,3 +141,16 @@ def test_with_several_waiting_the_user_is_asked_which(quipu):
     assert quipu.turn("approve it").status == "asked"
     assert quipu.turn("deny request one").entries == []
     assert quipu.turn("approve it but make it 7").balances == {"USD": {"me": 700, "Lena": -700}}
+
+
+def test_the_second_one_is_the_second_of_those_just_read_out(quipu):
+    for amount in (5, 6, 7):
+        propose_money(quipu, AGENT, f"I lent Lena {amount}")
+    assert quipu.turn("approve the second one").status == "asked"
+    assert quipu.turn("approve the second one").balances == {"USD": {"me": 600, "Lena": -600}}
+    assert quipu.turn("approve the second one").status == "asked"  # The third has taken its place.
+    assert quipu.turn("deny the last one").reply.startswith("Denied")
+    quipu.turn("what is waiting for approval?")
+    for words in ("approve the second one", "approve the taxi", "allow me to explain"):
+        assert quipu.turn(words).entries == []
+    assert quipu.turn("approve the first one, please").balances == {"USD": {"me": 1100, "Lena": -1100}}

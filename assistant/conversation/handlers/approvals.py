@@ -40,7 +40,9 @@ def _decide(command: Decide, turn: Turn) -> Outcome:
     requests = [find_request(change, command.request_id)] if command.request_id else waiting(change)
     if not requests:
         return declined(_NOTHING)
-    if len(requests) > 1:
+    if command.place is not None:
+        requests = _in_place(command.place, requests, turn)
+    if len(requests) != 1:
         return replace(_show(ShowApprovals(), turn), status="asked")
     [request] = requests
     if request.status == "expired":
@@ -53,6 +55,13 @@ def _decide(command: Decide, turn: Turn) -> Outcome:
     outcome = {"money": _post, "forget": _erase, "action": _allow}[request.kind](turn, request, note)
     episode_id = record_decision(change, request, "edited" if note else "approved", note)
     return replace(outcome, reply=f"Approved. {outcome.reply}", used=(*outcome.used, episode_id))
+
+
+def _in_place(place: int, requests: list[Request], turn: Turn) -> list[Request]:
+    """Places shift as requests come and go, so one counts only in a list that has just been read out."""
+    just_heard = any(_read_out(requests) in past.reply for past in turn.context.turns[:1])
+    index = place - 1 if place > 0 else len(requests) - 1
+    return requests[:_MOST_SPOKEN][index : index + 1] if just_heard else []
 
 
 def _read_out(requests: list[Request]) -> str:
