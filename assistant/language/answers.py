@@ -25,6 +25,7 @@ from assistant.language.transfers import TRANSFER_ROLES, people_of
 from assistant.text import fold
 
 _LONGEST_ANSWER = 40
+_TO_THE_POINT = (*PART_ROLES, "among", "personal", "treat", "same", "even", "split", "ways", "ratio", "payer")
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,17 @@ def _is_something_else(said: Said, earlier: str) -> bool:
     return bool(thing and said.of_kind("number") and any(f.role in ("payer", "paid") for f in findings) and said.others)
 
 
+def _is_news(said: Said, earlier: str) -> bool:
+    """ "Our landlord is called Mr Okafor" names somebody, but does not say that he shares a bill or paid it."""
+    findings = find_roles(said.afresh())
+    to_the_point = any(f.role in _TO_THE_POINT or "splits" in f.slots for f in findings)
+    idle = wordlist("grammar") | wordlist("informal") | wordlist("chatter") | wordlist("round_names")
+    clause = next((mark.clause for mark in said.of_kind(*PEOPLE)), None)
+    spare = [mark.word for mark in said.free("word") if mark.clause == clause and mark.word not in idle]
+    said.afresh()
+    return not to_the_point and any(not key_words(word) <= key_words(earlier) for word in spare)
+
+
 def _about_held(said: Said, question: OpenQuestion) -> Answer | None:
     verdict, held = _verdict(said), question.commands
     if question.kind == OFFER:
@@ -126,9 +138,8 @@ def _closed(said: Said, question: OpenQuestion) -> Answer | None:
     index = _picked(said, [each["label"] for each in options]) if question.kind != "size" else _sized(said, options)
     if question.kind == "ratio" and (said.of_kind(*FIGURES) or said.says("answers", "about_split")):
         return None
-    if verdict is not None and not (
-        question.kind == "near_name" and index is not None and not verdict and index and index > 1
-    ):
+    names_another = question.kind == "near_name" and verdict is False and (index or 0) > 1  # "No, Joan."
+    if verdict is not None and not names_another:
         index = 0 if verdict else 1
     if index is None:
         return None
@@ -203,15 +214,21 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
     )
     text = said.words[answer.marks[0].start :] if answer.marks else ""
     news: dict[str, Any] = {"total": True} if state.get("total") or kind == "size" else {}
+    if kind in ("who", "sharers", "payer", "recipient") and not just_people and _is_news(answer, state["words"]):
+        return None
     if kind == "who" and state["span"]:
         return _in_place(answer, state) if answer.others else None
     if kind in ("amount", "size"):
         fits = bool(answer.of_kind("number"))
     elif kind == "sharers":
-        if state.get("yes") and _verdict(said) is not None and not people:
-            if not _verdict(said) and state["yes"] == "everyone":
-                return (Ask("Who shares it, then?", kind, {**state, "yes": None}),)
-            return _joined(state, f"split with {state['yes']}" if _verdict(said) else "just me", news)
+        verdict = _verdict(said)
+        agrees = verdict and all(mark.value.kind == "we" for mark in people) and not said.of_kind(*FIGURES)
+        if state.get("suggested") and agrees:
+            return _joined(state, state["suggested"], news)
+        if state.get("suggested") and verdict is False and not people and not answer.says("answers", "nobody"):
+            return (Ask("Who shares it, then?", kind, {**state, "suggested": None}),)
+        if state.get("yes") and verdict is not None and not people:
+            return _joined(state, f"split with {state['yes']}" if verdict else "just me", news)
         roles = {finding.role for finding in find_roles(answer.afresh())}
         fits = just_people or bool(
             roles & {*SHARER_ROLES, *PART_ROLES, "even", "split", "ways", "ratio", "without", "owner"}

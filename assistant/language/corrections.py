@@ -1,6 +1,8 @@
 """Decide whether a turn corrects an entry, and which."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+from itertools import takewhile
 
 from assistant.commands import Command
 from assistant.commands.context import PastEntry
@@ -9,17 +11,19 @@ from assistant.commands.money import ME, Edit, Expense, Refund
 from assistant.commands.rules import TeachRule
 from assistant.language.accounting import account_for
 from assistant.language.amending import amended, old_values, read_changes
-from assistant.language.categories import category_of
+from assistant.language.categories import category_of, is_thing, key_words
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import PART_ROLES, PAYING_ROLES, SHARER_ROLES, Draft
 from assistant.language.lexicon import stem, wordlist
 from assistant.language.marks import PEOPLE, Mark
+from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
 from assistant.language.referents import entries_named, just_posted, narrowed, the_one
 from assistant.language.things import description_of
 from assistant.language.transfers import TRANSFER_ROLES, people_of
 from assistant.ledger.money import show_decimal
 
+_IN_MIND = timedelta(hours=36)  # How long "it" can go on meaning the latest entry.
 _ONLY_IN_CORRECTIONS = ("join", "leave", "replace", "turn_round", "rename", "recount", "adjust", "meant")
 _CHANGES = (
     *SHARER_ROLES,
@@ -53,12 +57,46 @@ def read_correction(said: Said) -> tuple[Command, ...] | None:
         narrowed(candidates, old) or (narrowed(context.entries, old) if len(candidates) == 1 else []) or candidates,
         said,
     )
+    if said.says("moods", "plan") and not isinstance(entry.command, Expense) and not draft.first("told", "cue"):
+        return None  # "Sam will pay the rest on Friday" changes nothing about what he has paid.
+    _check_it_is_meant(entry, draft)
     replacement = amended(entry.command, draft)
     edit = Edit(entry.id, replacement)
     account_for(said, [edit], {*entry.paid, *entry.shares, *draft.accounted, *people_of([replacement])})
     if replacement == entry.command:
         raise Refusal("That is what I have already, so I changed nothing.")
     return (edit,)
+
+
+def _check_it_is_meant(entry: PastEntry, draft: Draft) -> None:
+    """Ask before changing an entry that the user may not have in mind at all."""
+    said, context = draft.said, draft.said.context
+    if said.settled.keys() & {"correction", "entry", "meant"}:
+        return
+    label = f"{entry.description or f'the {entry.kind}'}, {show_decimal(entry.amount, entry.currency)}"
+    options = [option("correct change convert"), option("leave", False)]
+    if draft.first("rate") and said.has("is", "equals") and not draft.first("told", "cue", "convert"):
+        raise Doubt(f"Shall I convert {label}, at that rate?", "correction", options=options, yes_no=True)
+    since = list(takewhile(lambda turn: entry.id not in turn.entry_ids, context.turns))
+    # An expense that was asked about and dropped is what "it" means, though it never reached the books.
+    dropped = [
+        turn.words
+        for turn in takewhile(lambda turn: not turn.entry_ids, since)
+        if turn.status == "asked" and figures_in(turn.words) and _names_another_thing(turn.words, entry)
+    ]
+    if entries_named(said):
+        unsure = any(key_words(draft.description) & key_words(words) for words in dropped)
+    else:
+        posted = next((turn.at for turn in context.turns if entry.id in turn.entry_ids), None)
+        stale = context.now - posted > _IN_MIND if posted and context.now else (context.today - entry.day).days > 1
+        unsure = bool(dropped) or (stale and not old_values(draft) and not said.says("cues", "latest"))
+    if unsure:
+        question = f"Do you mean {label}, on {entry.day:%B} {entry.day.day}?"
+        raise Doubt(question, "meant", options=[option("correct change")], yes_no=True)
+
+
+def _names_another_thing(words: str, entry: PastEntry) -> bool:
+    return any(map(is_thing, key_words(words) - key_words(entry.description)))
 
 
 def _corrected(draft: Draft) -> Sequence[PastEntry]:

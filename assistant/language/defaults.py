@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from assistant.commands.context import Context, KnownRule
-from assistant.commands.money import Expense
+from assistant.commands.money import ME, Expense
 from assistant.commands.rules import CountsAs, InCurrency, LeaveOut, Rule, SplitLike, TeachRule
 from assistant.language.categories import (
     belongs,
@@ -15,10 +15,12 @@ from assistant.language.categories import (
     is_open,
     is_thing,
     key_words,
+    least_price,
     lineage,
     mentions,
 )
 from assistant.language.doubts import Doubt, option
+from assistant.language.home import residents, stays_at_home
 from assistant.language.lexicon import is_ordinary
 from assistant.language.names import is_strange
 from assistant.language.parts import without
@@ -28,8 +30,6 @@ from assistant.text import listed
 
 def categorised(expense: Expense, context: Context) -> Expense:
     """With its category, its group and, if none was said, its currency."""
-    group = next((group for group in context.groups if group.name == expense.group), context.current_group)
-    expense = replace(expense, group=expense.group or (group.name if group else None))
     if expense.category is None:
         aliases = [
             k.id
@@ -37,6 +37,9 @@ def categorised(expense: Expense, context: Context) -> Expense:
             if isinstance(k.rule.action, CountsAs) and mentions(expense.description, k.rule.subject)
         ]
         expense = shaped(replace(expense, category=category_of(expense.description, context.rules)), *aliases[-1:])
+    current = None if _is_from_home(expense, context) else context.current_group
+    group = next((group for group in context.groups if group.name == expense.group), current)
+    expense = replace(expense, group=expense.group or (group.name if group else None))
     if expense.currency is None:
         known = rule_for(InCurrency, expense, context, {})
         if group and group.currency and not (known and known.rule.subject):
@@ -44,6 +47,20 @@ def categorised(expense: Expense, context: Context) -> Expense:
         if known and isinstance(known.rule.action, InCurrency):
             return shaped(replace(expense, currency=known.rule.action.currency), known.id)
     return expense
+
+
+def _is_from_home(expense: Expense, context: Context) -> bool:
+    """Rent that falls due during a trip is no part of the trip, and is not in its currency."""
+    if not context.current_group or not stays_at_home(expense.category):
+        return False
+    rules = (known.rule for known in context.rules if applies(known.rule, expense, expense.day or context.today))
+    sharing = [share.person for rule in rules if isinstance(rule.action, SplitLike) for share in rule.action.shares]
+    return reaches_outside_the_group(sharing or residents(context), context)
+
+
+def reaches_outside_the_group(people: Sequence[str], context: Context) -> bool:
+    group = context.current_group
+    return group is not None and not set(people) <= {ME, *(member.person for member in group.members)}
 
 
 def shaped(expense: Expense, *ids: str | None) -> Expense:
@@ -113,10 +130,11 @@ def _may_apply(rule: Rule, expense: Expense) -> bool:
         return belongs(expense.category, own) and not brands and not both_exact
     if any(belongs(doubt, rule.category) for doubt in doubts_about(expense.description)):
         return True
+    dear_enough = expense.amount is None or expense.amount >= least_price(rule.category)
     return (
         expense.category is None
         and not categories_of(expense.description)
-        and (is_open(rule.category) or any(map(is_strange, words)))
+        and (is_open(rule.category) or (dear_enough and any(map(is_strange, words))))
     )
 
 

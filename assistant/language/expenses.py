@@ -4,17 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from itertools import takewhile
 
-from assistant.commands.context import Context
+from assistant.commands.context import Context, KnownGroup, KnownRule
 from assistant.commands.household import AddPerson
 from assistant.commands.money import ME, Expense, Extra, Rate, Share
 from assistant.commands.rules import SplitLike
 from assistant.language.categories import belongs, category_of, is_thing, key_words
-from assistant.language.defaults import categorised, rule_for, shaped, split_rule, with_exceptions
+from assistant.language.defaults import (
+    categorised,
+    reaches_outside_the_group,
+    rule_for,
+    shaped,
+    split_rule,
+    with_exceptions,
+)
 from assistant.language.doubts import Doubt, option
 from assistant.language.drafts import Draft, names_of
+from assistant.language.home import residents
 from assistant.language.lexicon import is_noun, singular, wordlist
 from assistant.language.marks import PEOPLE, Mark, at
 from assistant.language.names import is_strange
@@ -22,8 +29,15 @@ from assistant.language.parts import divide, is_uneven, without
 from assistant.language.payers import with_payers
 from assistant.language.prices import code_for, counted_thing, currency_of, day_of, value_of
 from assistant.language.reading import Said
-from assistant.language.sharers import Sharers, head_count, implied_sharers, named_sharers, who_shares
-from assistant.language.who import distinct, labels_for
+from assistant.language.sharers import (
+    Sharers,
+    head_count,
+    implied_sharers,
+    named_sharers,
+    suggesting_the_home,
+    who_shares,
+)
+from assistant.language.who import distinct
 
 
 def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
@@ -48,7 +62,9 @@ def expense_of(draft: Draft, previous: Expense | None = None) -> Expense:
             raise Doubt(f"How much was {_the(expense.description)}?", "amount", about=expense.description)
         expense = replace(expense, amount=model.amount, count=model.count, extras=model.extras)
     expense = with_payers(expense, draft, model)
-    return _with_price_each(_with_shares(expense, draft, model), draft)
+    with suggesting_the_home(draft, [payer.person for payer in expense.payers]):
+        expense = _with_shares(expense, draft, model)
+    return _with_price_each(expense, draft)
 
 
 def _the(description: str) -> str:
@@ -167,13 +183,7 @@ def _sharers(
         ):
             return named, action.shares, known.id
         return named, (), None
-    mine = any(mark.value.kind == "me" for mark in draft.people("owner"))
-    find = partial(rule_for, SplitLike) if mine else split_rule
-    if (
-        not (model and draft.first("same"))
-        and len(draft.people("part")) < 2
-        and (known := find(expense, context, settled))
-    ):
+    if not (model and draft.first("same")) and len(draft.people("part")) < 2 and (known := _split_rule(expense, draft)):
         assert isinstance(known.rule.action, SplitLike)
         people = tuple(share.person for share in known.rule.action.shares)
         if head_count(draft) in (None, len(people)) or draft.first("without"):
@@ -199,18 +209,39 @@ def _sharers(
     if len(payers) > 1 and ME in payers:
         return Sharers(tuple(payers)), (), None
     group = context.current_group
-    if group and (tuple(payers) != (ME,) or belongs(expense.category, "travel")):
-        raise Doubt(f"Is that for everyone in {group.name}? If not, who shares it?", "sharers", yes="everyone")
+    if group and expense.group and (tuple(payers) != (ME,) or belongs(expense.category, "travel")):
+        raise _for_the_group(group)
     if tuple(payers) != (ME,) or draft.first("same", "joins") or draft.said.has("between", "among"):
         raise who_shares(payers)
     _check_for_stranger(draft, context)
     return Sharers((ME,)), (), None
 
 
+def _split_rule(expense: Expense, draft: Draft) -> KnownRule | None:
+    """The rule to split by. One about the flat's groceries does not bill the flat for groceries on a trip."""
+    context, settled = draft.said.context, draft.said.settled
+    group = context.current_group if expense.group else None
+    mine = any(mark.value.kind == "me" for mark in draft.people("owner"))
+    ours = group and any(mark.value.kind == "we" or mark.value.group for mark in draft.said.of_kind(*PEOPLE))
+    known = rule_for(SplitLike, expense, context, settled) if mine or ours else split_rule(expense, context, settled)
+    if not (group and known and isinstance(known.rule.action, SplitLike)) or known.rule.group:
+        return known
+    if not reaches_outside_the_group([share.person for share in known.rule.action.shares], context):
+        return known
+    if ours:
+        return None
+    raise _for_the_group(group)
+
+
+def _for_the_group(group: KnownGroup) -> Doubt:
+    question = f"Is that for everyone in {group.name}? If not, who shares it?"
+    return Doubt(question, "sharers", suggested="split with everyone")
+
+
 def _check_for_stranger(draft: Draft, context: Context) -> None:
     """ "25 for Thandeka" is no personal expense if Thandeka is a person."""
     marks = draft.said.marks
-    for_the_home = draft.said.says("cues", "for_the_home") and labels_for("roommates", context.labels)
+    for_the_home = draft.said.says("cues", "for_the_home") and residents(context)
     if (for_the_home or _has_unknown_company(marks)) and "answer_at" not in draft.said.settled:
         raise who_shares((ME,))
     for index, mark in enumerate(marks):

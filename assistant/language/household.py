@@ -12,6 +12,7 @@ from assistant.commands.money import ME
 from assistant.commands.rules import TeachRule
 from assistant.language.categories import is_thing
 from assistant.language.drafts import people_in
+from assistant.language.home import rules_after_a_move
 from assistant.language.lexicon import is_ordinary, table, wordlist
 from assistant.language.marks import Mark
 from assistant.language.patterns import Finding
@@ -34,12 +35,21 @@ _GROUP_WORDS = table("vocabulary")["group"].replace("_", " ").split("|")
 def read_household(said: Said) -> list[Command]:
     """Claims the words that it uses, so that the rest of the turn can be read on its own."""
     commands: list[Command] = []
+    moves: dict[str, list[str]] = {"joins": [], "leaves": []}
+    moved: list[Mark] = []
     book = said.afresh().book("household")
     for role in book.roles:
         for finding in book.find(role):
             if made := list(_READERS[finding.role](finding, said)):
                 finding.claim()
                 commands += made
+            if "home" in finding.slots and _has_moved(finding, said):
+                moves[finding.role] += _named(finding)
+                moved += finding.marks
+    if followed := list(rules_after_a_move(said.context, said.words, moves["joins"], moves["leaves"])):
+        commands += followed
+        for mark in moved:
+            mark.role = mark.role or "moved"
     return _as_one_group(commands, said)
 
 
@@ -138,6 +148,21 @@ def _call_us(finding: Finding, said: Said) -> Iterator[Command]:
         yield NamePeople(_label(finding.slots["label"], said), said.others)
 
 
+def _has_moved(finding: Finding, said: Said) -> bool:
+    """Whoever is only "moving out" still shares this month's bills."""
+    return not any(mark.word in ("moving", "taking") for mark in finding.marks) and not _is_yet_to_move(finding, said)
+
+
+def _is_yet_to_move(finding: Finding, said: Said) -> bool:
+    clause = said.part([mark for mark in said.marks if mark.clause == finding.marks[-1].clause])
+    if clause.has("if", "when", "once"):
+        return True
+    later = any(
+        mark.value.start != said.context.today or mark.value.end != mark.value.start for mark in clause.of_kind("date")
+    )
+    return clause.has("moving", "taking") and (later or clause.has("soon", "end", "days", "weeks", "months"))
+
+
 def _comes_or_goes(finding: Finding, said: Said) -> Iterator[Command]:
     people, joining, context = _named(finding), finding.role == "joins", said.context
     words = (
@@ -154,6 +179,8 @@ def _comes_or_goes(finding: Finding, said: Said) -> Iterator[Command]:
     if not people:
         return
     if labels and not group_named(words, context.groups):
+        if "home" in finding.slots and _is_yet_to_move(finding, said):
+            return
         if joining or set(people) & set(labels[0].people):
             yield NamePeople(labels[0].label, people, "add" if joining else "remove")
     elif group:

@@ -240,6 +240,10 @@ def day_of(marks: Sequence[Mark], said: Said) -> date | None:
             before == "for" and mark.word.startswith(("yesterday", "last night"))
         ):
             continue
+        if any(
+            other.word == "will" and other.kind == "word" and other.clause == mark.clause for other in marks[:index]
+        ):
+            continue  # "He will pay on Friday" is about the Friday to come.
         start, end = mark.value.start, mark.value.end
         if start == end or (end - start).days == 1:
             days.append(start)

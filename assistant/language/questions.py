@@ -214,9 +214,12 @@ def _entries(finding: Finding, said: Said) -> Command | None:
         and len(known) > 1
     ) and sum(search.start <= entry.day <= (search.end or entry.day) for entry in known) > 1:
         return ShowSpending(search, None)
-    return ShowEntries(
-        search, cast(Literal["latest", "largest", "smallest", "all"], pick), "payment" if payment else None
+    # A roommate's payment "for the rent" is not the rent.
+    bill = search.subject and not search.person and any(entry.kind == "expense" for entry in known)
+    kind: Literal["payment", "expense"] | None = (
+        "payment" if payment else "expense" if bill and pick == "latest" and not said.has("refund", "back") else None
     )
+    return ShowEntries(search, cast(Literal["latest", "largest", "smallest", "all"], pick), kind)
 
 
 def rules_about(said: Said) -> tuple[str, ...] | None:

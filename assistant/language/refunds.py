@@ -7,6 +7,7 @@ from assistant.commands.money import LOAN, Refund
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import names_of, people_in
+from assistant.language.lexicon import wordlist
 from assistant.language.moods import real_only
 from assistant.language.prices import currency_of, day_of, find_prices, value_of
 from assistant.language.reading import Said
@@ -22,7 +23,8 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
         return None
     prices = [mark for f in refunds if (mark := f.one("amount"))] or find_prices(said.marks)
     expenses = [entry for entry in said.context.entries if entry.kind == "expense" and entry.category != LOAN]
-    named, thing = [e for e in entries_named(said) if e in expenses], description_of(said)
+    about = _what_it_is_on(said)
+    named, thing = [e for e in entries_named(about) if e in expenses], description_of(about)
     if not expenses:
         if not prices and not said.has("refund", "refunded"):
             return None
@@ -59,3 +61,11 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
     if loose := find_prices(said.marks):
         raise Doubt(f"I heard {loose[0].text} too. How much came back?", "amount", total=True)
     return (refund,)
+
+
+def _what_it_is_on(said: Said) -> Said:
+    """ "The landlord refunded 120 for the plumber" is a refund on the plumber, and not on the rent."""
+    link = next((index for index, mark in enumerate(said.marks) if mark.word in ("for", "on")), 0)
+    after = said.part(said.marks[link:])
+    trader = any(mark.word in wordlist("traders", "names") for mark in said.marks[:link])
+    return after if entries_named(after) or (trader and category_of(description_of(after))) else said

@@ -1,14 +1,17 @@
 """Decide who shares an expense: the people named, else a rule, else whose thing it was, else ask."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from assistant.commands.money import ME
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt
 from assistant.language.drafts import PART_ROLES, Draft, names_of, people_in
+from assistant.language.home import is_home_cost, likely_residents, residents, stays_at_home
 from assistant.language.marks import PEOPLE, Mark, at
 from assistant.language.prices import day_of
+from assistant.language.rules import you
 from assistant.language.who import distinct, is_plural_label
 from assistant.text import listed
 
@@ -28,6 +31,41 @@ def who_shares(payers: Sequence[str], lead: str = "") -> Doubt:
     )
 
 
+@contextmanager
+def suggesting_the_home(draft: Draft, payers: Sequence[str]) -> Iterator[None]:
+    """Put the question of who shares so that "yes" can answer it, when it is probably everyone at home."""
+    try:
+        yield
+    except Doubt as doubt:
+        said, home = draft.said, likely_residents(draft.said.context)
+        count = head_count(draft)
+        likely = _is_for_the_home(draft) or (not said.context.current_group and (count or _says_all(draft)))
+        fits = {*payers, *said.others} <= set(home) and count in (None, len(home))
+        absent = {name for mark in draft.people("without") for name in mark.value.names}
+        names = [name for name in home if name not in absent]
+        if doubt.kind != "sharers" or "answer_at" in said.settled or not (likely and fits and len(names) > 1):
+            raise
+        raise Doubt(
+            f"Is that for {listed(map(you, names))}? If not, who shares it?",
+            "sharers",
+            with_me=doubt.state.get("with_me"),
+            suggested=f"split between {' and '.join(names)}",
+        ) from None
+
+
+def _is_for_the_home(draft: Draft) -> bool:
+    said = draft.said
+    category = category_of(draft.description, said.context.rules)
+    at_home = stays_at_home if said.context.current_group else is_home_cost
+    return at_home(category) or (not said.context.current_group and said.says("cues", "for_the_home") is not None)
+
+
+def _says_all(draft: Draft) -> bool:
+    """ "Everyone" and "all of us", which nobody says of two people."""
+    we = (mark for mark in draft.said.of_kind(*PEOPLE) if mark.value.kind == "we" and not mark.value.count)
+    return any(mark.word.startswith("every") or "all" in mark.word.split() for mark in we)
+
+
 def head_count(draft: Draft) -> int | None:
     """How many people the words say there are, if they do."""
     if ways := draft.first("ways"):
@@ -42,17 +80,18 @@ def head_count(draft: Draft) -> int | None:
         if mark.role == "label" and at(marks, index - 1).word == "for" and draft.said.others
         and (at(marks, index + 1).word in ("people", "with") or at(marks, index + 1).kind == "stop")
     ]  # fmt: skip
-    return next(iter(counts), None)
+    halves = draft.said.says("cues", "halves") and not draft.first("among", "with", "present", *PART_ROLES)
+    return next(iter(counts), 2 if halves else None)
 
 
 def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
     """The people whom the words themselves put on the bill."""
     if draft.first("personal"):
         return Sharers((ME,), (ME,))
-    if treat := draft.first("treat"):
+    if draft.first("treat"):
         host = names_of(draft.people("treat")) or tuple(payers)
         draft.accounted.update(draft.said.others)
-        return Sharers(host, host) if treat else None
+        return Sharers(host, host)
     among, with_, for_, present = (_inside(draft, role) for role in ("among", "with", "for", "present"))
     # "Sam and I grabbed lunch" says who was there, rather than who paid.
     together = (f for f in draft.all("buyer", "payer") if len(people_in(f)) > 1 and "each" not in f.slots)
@@ -156,22 +195,31 @@ def implied_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
 
 
 def everyone(draft: Draft, payers: Sequence[str] = ()) -> tuple[str, ...]:
-    """ "We": the current group, or else the speaker and whoever is named."""
-    context = draft.said.context
+    """ "We": the current group, everyone at home if it is a cost of the home, or the speaker and whoever is named."""
+    context, count, home = draft.said.context, head_count(draft), residents(draft.said.context)
     absent = {
         name for mark in draft.people("without", "honoured", "place") for name in mark.value.names
     } | draft.accounted
     named = distinct((ME, *payers, *(name for name in draft.said.others if name not in absent)))
+    for_the_home = set(named) < set(home) and count != len(named) and _is_for_the_home(draft)
     if context.current_group:
         day = day_of(draft.said.marks, draft.said) or context.today
         # A group may well be set up after its first bills, and then those who are in it now are meant.
         members = distinct(
             (ME, *(context.current_group.members_on(day) or context.current_group.members_on(context.today)))
         )
-        if len(members) > 1 and not (head_count(draft) == len(named) != len(members)):
+        if for_the_home and set(members) != set(home) and "answer_at" not in draft.said.settled:
+            raise who_shares(payers or (ME,))
+        if len(members) > 1 and not (count == len(named) != len(members)):
             return members
+    if for_the_home and (count == len(home) if count else _says_all(draft)):
+        return home
+    we = any(mark.value.kind == "we" for mark in draft.said.of_kind(*PEOPLE))
+    more_than_two = len(named) == 2 and _says_all(draft) and any(p.name not in named for p in context.people)
+    if more_than_two or (for_the_home and we and "answer_at" not in draft.said.settled):
+        raise who_shares(payers or named[1:2] or (ME,))
     circles = {distinct((ME, *label.people)) for label in context.labels if set(named) <= {ME, *label.people}}
-    fitting = [circle for circle in circles if len(circle) == head_count(draft)]
+    fitting = [circle for circle in circles if len(circle) == count]
     # "All three of us", in answer to who shares it, can only be the one household of three.
     return fitting[0] if len(fitting) == 1 and "answer_at" in draft.said.settled else named
 
@@ -199,6 +247,8 @@ def _expand(marks: Sequence[Mark], draft: Draft) -> tuple[str, ...]:
             raise who_shares((ME,))
         else:
             names += names_of([mark])
+    if marks and _is_just_we(marks) and set(names) == {ME}:
+        raise who_shares((ME,))
     return distinct(names)
 
 

@@ -24,6 +24,8 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     if request and request.marks[0].clause == 0 and not said.says("cues", "amends_a_fact"):
         if said.others and said.of_kind("number") and said.has("pay", "send", "transfer", "give", "lend"):
             return (Decline(table("replies")["refusals"]["cannot_pay"], puzzled=False),)
+        if said.has("convert") and said.has("balance", "balances", "debt", "debts", "owe", "owes"):
+            return (Decline(table("replies")["refusals"]["cannot_convert"], puzzled=False),)
         return (Decline(table("replies")["refusals"]["not_my_job"]),)
     if said.says("answers", "yes") and len(said.marks) < 4:
         return (Say("Okay."),)

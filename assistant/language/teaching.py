@@ -44,8 +44,8 @@ from assistant.language.parts import divide
 from assistant.language.prices import code_for, currency_of, find_prices
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
-from assistant.language.sharers import everyone, head_count, named_sharers, who_shares
-from assistant.language.things import description_of, thing_runs
+from assistant.language.sharers import everyone, head_count, named_sharers, suggesting_the_home, who_shares
+from assistant.language.things import as_written, description_of, thing_runs
 from assistant.language.who import distinct
 
 _SPLITS = ("among", "even", "ways", "ratio", "split", "personal", "treat", *PART_ROLES)
@@ -192,7 +192,7 @@ def _subjects(draft: Draft) -> list[str]:
     runs = [marks[start:end] for start, end in thing_runs(marks)]
     runs = [run for run in runs if not all(mark.word in wordlist("about_rules") for mark in run)]
     known = [run for run in runs if category_of(merged(run, "word").text)]
-    texts = [merged(run, "word").text for run in known or runs[: not draft.first("threshold", "currency")]]
+    texts = [as_written(run) for run in known or runs[: not draft.first("threshold", "currency")]]
     if not texts and (joined := description_of(said, marks)) and is_thing(joined):
         texts = [joined]
     subjects = [
@@ -240,7 +240,9 @@ def _actions(draft: Draft) -> Iterator[Action]:
     if draft.first("never"):
         yield SplitLike((Share(ME),))
     elif splits and not (draft.first("usual_payer") and draft.first("treat")):
-        yield SplitLike(_shares(draft))
+        with suggesting_the_home(draft, (ME,)):
+            shares = _shares(draft)
+        yield SplitLike(shares)
     else:
         yield from map(LeaveOut, names_of(draft.people("exception")))
     yield from map(PaidBy, names_of(draft.people("usual_payer"))[:1])

@@ -19,15 +19,15 @@ def description_of(said: Said, marks: Sequence[Mark] | None = None) -> str:
     if not runs:
         return by_verb or ""
     best = max(runs, key=lambda run: _merit(marks, *run))
-    text = _text(marks, *best)
+    text = as_written(marks[slice(*best)])
     if by_verb and category_of(text) in (None, "car"):
         return by_verb
     # Where it was bought, or whom it was for, can decide what it is.
     for start, end in runs:
         link = _link_before(marks, start)
         follows = start > best[0] and marks[start].clause - marks[best[0]].clause < 2
-        if follows and (link == "at" or (link in ("from", "for") and category_of(_text(marks, start, end)))):
-            return f"{text} {link} {'the ' * (marks[start - 1].word == 'the')}{_text(marks, start, end)}"
+        if follows and (link == "at" or (link in ("from", "for") and category_of(as_written(marks[start:end])))):
+            return f"{text} {link} {'the ' * (marks[start - 1].word == 'the')}{as_written(marks[start:end])}"
     return text
 
 
@@ -122,7 +122,7 @@ def _link_before(marks: Sequence[Mark], start: int) -> str:
 
 
 def _merit(marks: Sequence[Mark], start: int, end: int) -> float:
-    known = category_of(_text(marks, start, end)) is not None
+    known = category_of(as_written(marks[start:end])) is not None
     link = _link_before(marks, start)
     clause = [mark for mark in marks[max(0, start - 12) : end + 12] if mark.clause == marks[start].clause]
     priced = any(mark.kind in ("number", "percent") and mark.role != "label" for mark in clause)
@@ -131,19 +131,15 @@ def _merit(marks: Sequence[Mark], start: int, end: int) -> float:
     return 3 * known + 2 * (link in ("for", "on", "bought")) + 1.5 * priced + active - 2 * where
 
 
-def _text(marks: Sequence[Mark], start: int, end: int) -> str:
-    text = merged(marks[start:end], "word").text
-    first = marks[start]
+def as_written(marks: Sequence[Mark]) -> str:
+    """The words for a thing, without a capital that only the start of the sentence gave them."""
+    text, first = merged(marks, "word").text, marks[0]
+    if text.isupper() and len(text) > 4:
+        return text.lower()
     plain = (
         first.kind == "word"
         and not first.proper
         and first.text[1:].islower()
         and first.word not in wordlist("given", "names")
     )
-    return (
-        text.lower()
-        if text.isupper() and len(text) > 4
-        else text[0].lower() + text[1:]
-        if plain and is_ordinary(first.word)
-        else text
-    )
+    return text[0].lower() + text[1:] if plain and all(map(is_ordinary, first.word.split())) else text

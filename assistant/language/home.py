@@ -1,0 +1,61 @@
+"""The people whom the speaker lives with, and the costs that a home has."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from assistant.commands import Command
+from assistant.commands.context import Context
+from assistant.commands.dialogue import Say
+from assistant.commands.money import ME, Share
+from assistant.commands.rules import Rule, SplitLike, TeachRule
+from assistant.language.categories import category_of, lineage
+from assistant.language.rules import in_force
+from assistant.language.who import distinct, labels_for
+from assistant.text import listed
+
+_STANDING_COSTS = frozenset({"housing", "utilities", "cleaner"})
+_COSTS = _STANDING_COSTS | {"bills", "groceries", "household", "repairs", "streaming"}
+
+
+def is_home_cost(category: str | None) -> bool:
+    return not _COSTS.isdisjoint(lineage(category))
+
+
+def stays_at_home(category: str | None) -> bool:
+    """A trip has groceries too, but no rent or electricity."""
+    return not _STANDING_COSTS.isdisjoint(lineage(category))
+
+
+def residents(context: Context) -> tuple[str, ...]:
+    """The speaker and their roommates, or nobody if no roommate has been named."""
+    others = [name for label in labels_for("roommates", context.labels) for name in label.people]
+    return distinct((ME, *others)) if others else ()
+
+
+def likely_residents(context: Context) -> tuple[str, ...]:
+    """Failing roommates, those who share the rent. That is enough for a question, but not for an entry."""
+    renting = (shares for rule, shares in _home_rules(context) if rule.category == "rent" and len(shares) > 1)
+    return residents(context) or tuple(share.person for share in next(renting, ()))
+
+
+def rules_after_a_move(context: Context, words: str, came: Sequence[str], went: Sequence[str]) -> Iterator[Command]:
+    """A rule holds names, and so would go on billing somebody who has moved out."""
+    home, uneven = set(residents(context)), []
+    for rule, shares in _home_rules(context):
+        old = [share.person for share in shares]
+        new = [name for name in distinct((*old, *(came if set(old) == home else ()))) if name not in went]
+        if new == old or not new:
+            continue
+        if all(share == Share(share.person) for share in shares):
+            yield TeachRule(replace(rule, words=words, action=SplitLike(tuple(map(Share, new)))))
+        else:
+            uneven.append(rule.subject)
+    if uneven:
+        yield Say(f"I still split {listed(uneven)} as before. Tell me the new parts.")
+
+
+def _home_rules(context: Context) -> Iterator[tuple[Rule, tuple[Share, ...]]]:
+    for rule in (known.rule for known in context.rules):
+        at_home = is_home_cost(rule.category or category_of(rule.subject)) and in_force(rule, None, context.today)
+        if at_home and isinstance(rule.action, SplitLike):
+            yield rule, rule.action.shares
