@@ -8,6 +8,7 @@ from assistant.commands.money import ME
 from assistant.commands.reports import Search
 from assistant.errors import BadInput
 from assistant.exchange import s3
+from assistant.exchange.bulk import in_bulk
 from assistant.exchange.files import replacing
 from assistant.exchange.journal import write_journal
 from assistant.exchange.quipu_csv import Undone, write_csv
@@ -43,6 +44,7 @@ class Exported:
         return f"Exported {counted(self.count, 'entry', 'entries')} to {self.place}."
 
 
+@in_bulk()
 def render(view: View, search: Search, format: Format = "csv") -> Rendered:
     """The entries that stand, as the bytes of a file. It only reads, so a transaction may call it."""
     if search.start and search.end and search.start > search.end:

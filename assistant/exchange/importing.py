@@ -14,6 +14,7 @@ from assistant.commands.household import SetGroup
 from assistant.commands.money import ME
 from assistant.errors import BadInput
 from assistant.exchange import matching, naming
+from assistant.exchange.bulk import in_bulk
 from assistant.exchange.history import Choices, History, Notes
 from assistant.exchange.reading import read_history
 from assistant.ledger.corrections import reversal_of
@@ -66,6 +67,7 @@ class _Plan:
     report: Imported
 
 
+@in_bulk()
 def import_file(
     assistant: Assistant,
     path: Path,
@@ -94,6 +96,7 @@ def import_file(
         return assistant.change(work, user=user, source="import", vectors=vectors)
 
 
+@in_bulk()
 def undo_import(
     assistant: Assistant, path: Path, choices: Choices | None = None, *, dry_run: bool = False, user: str | None = None
 ) -> int:

@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -40,3 +41,9 @@ def test_a_backup_takes_other_users_rows_only_when_told(quipu, tmp_path):
         quipu_says("backup", tmp_path / "all")
     assert not (tmp_path / "all").exists()
     assert "1 entry" in quipu_says("backup", tmp_path / "all", "--all-users").stdout
+
+
+def test_a_refused_import_leaves_garbage_collection_on(saved):
+    with pytest.raises(BadInput, match="empty"):
+        quipu_says("import", saved(" "))
+    assert gc.isenabled()
