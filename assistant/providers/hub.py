@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 from assistant.errors import Unavailable
 
 Progress = Callable[[int, int], None]  # Bytes done, bytes in all.
+
+_PAUSES_S = (0, 0.5)  # Before each try at reaching the hub.
 
 
 def fetch(repo: str, filename: str, progress: Progress | None = None) -> Path:
@@ -34,13 +37,30 @@ def _download(repo: str, filename: str, progress: Progress | None) -> Path:
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)  # It would print each retry over the screen.
     try:
-        return Path(hf_hub_download(repo, filename, tqdm_class=_reporter(progress)))
+        offline = _unreachable(repo, filename)
+        return Path(hf_hub_download(repo, filename, local_files_only=offline, tqdm_class=_reporter(progress)))
     except Exception as error:  # The client lets its HTTP library's errors through, which share no base with its own.
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"the hub answered {status}" if status else getattr(error, "strerror", None) or "no connection"
         raise Unavailable(
             f"Cannot download {filename} of the model {repo} ({cause}). Check the connection and try again."
         ) from error
+
+
+def _unreachable(repo: str, filename: str) -> bool:
+    """With no network, the client goes on trying for 25 s. Any other trouble is left to its patience."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    for pause_s in _PAUSES_S:
+        time.sleep(pause_s)
+        try:
+            get_hf_file_metadata(hf_hub_url(repo, filename))
+        except Exception as error:
+            # By name, since its HTTP library differs between versions.
+            if type(error).__name__ in ("ConnectError", "ConnectTimeout"):
+                continue
+        return False
+    return True
 
 
 def _reporter(progress: Progress | None) -> Any:
