@@ -1,9 +1,11 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from assistant.errors import QuipuError
@@ -158,3 +160,14 @@ def test_a_typed_turn_loads_no_screen_speech_or_cloud_library():
         "psycopg",
         "mcp",
     }
+
+
+def test_help_lists_every_command_with_a_whole_sentence(run):
+    def commands(group, line):
+        for name, command in getattr(group, "commands", {}).items():
+            yield line, name
+            yield from commands(command, f"{line} {name}")
+
+    found = list(commands(get_command(cli), ""))
+    helps = {line: run(line, "--help") for line in dict(found)}
+    assert [(line, name) for line, name in found if not re.search(rf"(?m)^  {name} +\S.*\w\.$", helps[line])] == []

@@ -1,11 +1,14 @@
 """What can be done from anywhere in the app. The keys, the palette and the help are all made from this table."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
+from string import punctuation
 from typing import Any, ClassVar, NamedTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.keys import KEY_NAME_REPLACEMENTS, Keys
 
 from assistant.errors import BadInput
 
@@ -59,17 +62,23 @@ def keys_for(app: App[Any], action_id: str) -> list[str]:
     return app.chosen_keys[action_id].title().split(",")
 
 
+def action_named(name: str) -> Action:
+    for each in ACTIONS:
+        if each.id == name:
+            return each
+    known = ", ".join(each.id for each in ACTIONS)
+    raise BadInput(f"Keys are set for one action at a time, as in keys.speak. The actions are {known}.")
+
+
 def checked_keys(chosen: Mapping[str, str]) -> dict[str, str]:
     """The `keys` setting as Textual spells it."""
     spelled = {name: str(keys).lower().replace(" ", "") for name, keys in chosen.items()}
     for name, keys in spelled.items():
-        if name not in (each.id for each in ACTIONS):
-            known = ", ".join(each.id for each in ACTIONS)
-            raise BadInput(f"Keys are set for one action at a time, as in keys.speak. The actions are {known}.")
+        action_named(name)
         for key in keys.split(","):
             if key in _LOOK_ALIKES:
                 raise BadInput(f"Terminals send {key} as {_LOOK_ALIKES[key]}, so it cannot be the key for {name}.")
-            if not _USABLE.fullmatch(key):
+            if not (_USABLE.fullmatch(key) and _on_keyboards(key.rpartition("+")[2])):
                 raise BadInput(f"{key[:30]!r} cannot be the key for {name}. Use one such as f12, ctrl+o or alt+v.")
     taken: dict[str, str] = {}
     for each in ACTIONS:
@@ -77,3 +86,9 @@ def checked_keys(chosen: Mapping[str, str]) -> dict[str, str]:
             if taken.setdefault(key, each.id) != each.id:
                 raise BadInput(f"{key} would be the key for both {taken[key]} and {each.id}.")
     return spelled
+
+
+def _on_keyboards(name: str) -> bool:
+    """Textual calls a sign by its Unicode name, or by a shorter one of its own."""
+    signs = {unicodedata.name(sign).lower().replace(" ", "_").replace("-", "_") for sign in punctuation}
+    return len(name) == 1 or name in {*signs, *KEY_NAME_REPLACEMENTS.values(), *(key.value for key in Keys)}

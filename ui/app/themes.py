@@ -3,8 +3,9 @@
 import os
 import tomllib
 
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
 
+from assistant.errors import BadInput
 from assistant.paths import CONFIG_FILE, default_home
 
 
@@ -60,6 +61,11 @@ THEMES = (
         variables=_variables(accent="#a4560f", muted="#6d685f", line="#cbc2af", chosen="#e4d5b7", text="#1c1b19"),
     ),
 )
+
+
+def check_theme(name: str) -> None:
+    if name not in (known := [*(each.name for each in THEMES), *sorted(BUILTIN_THEMES)]):
+        raise BadInput(f"There is no theme called {name[:40]!r}. The themes are {', '.join(known)}.")
 
 
 def saved_theme() -> str:

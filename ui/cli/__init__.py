@@ -5,12 +5,17 @@ from typing import Annotated
 import typer
 
 from assistant.errors import BadInput
+from assistant.text import sentence
 from ui.app.running import launch
 from ui.cli import agents, exchange, household, ledger, memory, reports, servers, setup, talk, voice
 from ui.cli import app as terminal_app
+from ui.cli.overview import Overview
 
 cli = typer.Typer(
-    rich_markup_mode=None, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=Overview,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for module in (talk, ledger, reports, household, exchange, memory, terminal_app, voice, servers, agents, setup):
     cli.add_typer(module.app)
@@ -19,7 +24,9 @@ for module in (talk, ledger, reports, household, exchange, memory, terminal_app,
 @cli.callback(invoke_without_command=True)
 def quipu(
     context: typer.Context,
-    engine: Annotated[str | None, typer.Option(help="How to listen: whisper, vosk or realtime.")] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="NAME", help="How to listen: whisper, vosk or realtime.")
+    ] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Keeps your shared expenses and remembers what you tell it. With no command, opens the app."""
@@ -41,5 +48,5 @@ def run_command() -> int:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "quipu")
-        raise BadInput(f"{error.format_message()} See `{command} --help`.") from None
+        raise BadInput(f"{sentence(error.format_message())} See `{command} --help`.") from None
     return status if isinstance(status, int) else 0

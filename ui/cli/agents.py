@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from assistant.commands.dialogue import Decide
 
 app = typer.Typer()
-mcp = typer.Typer(help="Serve your memory and ledger to other assistants, on standard input and output or HTTP.")
+mcp = typer.Typer(help="Serve your memory and ledger to other assistants. It uses standard input and output, or HTTP.")
 token = typer.Typer(help="Bearer tokens for HTTP, one for each client. Alone, lists them.")
 approvals = typer.Typer(help="Decide what agents have asked for. Alone, lists what is waiting.")
 app.add_typer(mcp, name="mcp")

@@ -13,6 +13,7 @@ import typer
 from assistant.errors import BadInput
 from assistant.text import counted, one_line
 from ui.cli.common import AsJson, open_assistant, parse_day, print_json, print_table
+from ui.cli.forms import From, To
 
 if TYPE_CHECKING:
     from assistant.exchange.importing import Imported
@@ -23,8 +24,8 @@ app = typer.Typer()
 @app.command()
 def export(
     destination: Annotated[str, typer.Argument(metavar="DEST", help="A file, a folder, - or s3://bucket/key.")],
-    start: Annotated[str | None, typer.Option("--from", metavar="DATE", help="The first day, as 2026-03-01.")] = None,
-    end: Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last day.")] = None,
+    start: From = None,
+    end: To = None,
     group: Annotated[str | None, typer.Option(metavar="NAME", help="Only this group or trip.")] = None,
     format: Annotated[Literal["csv", "journal"], typer.Option(help="A journal is for hledger.")] = "csv",
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an object that is on S3 already.")] = False,
@@ -93,7 +94,7 @@ def backup(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     all_users: Annotated[bool, typer.Option("--all-users", help="Needed if others use this database.")] = False,
 ) -> None:
-    """Save the whole database, memory included, in a file that restores to any engine."""
+    """Save the whole database in a file. It holds memory too, and restores to any engine."""
     from assistant.exchange.backup import other_users, write_backup
 
     with open_assistant() as assistant:

@@ -20,19 +20,27 @@ if TYPE_CHECKING:
     from assistant.commands.reports import Search
     from assistant.store.change import View
 
-Currency = Annotated[str | None, typer.Option(help="A code such as EUR.")]
-Day = Annotated[str | None, typer.Option("--date", help="As 2026-03-18. The default is today.")]
-From = Annotated[str | None, typer.Option("--from", help="The first day, as 2026-03-01.")]
-To = Annotated[str | None, typer.Option("--to", help="The last day.")]
-Group = Annotated[str | None, typer.Option(help="A group or trip.")]
-Category = Annotated[str | None, typer.Option(help="A category, one of your own included.")]
+Description = Annotated[str, typer.Argument(help="What it is for, such as dinner.")]
+Amount = Annotated[str, typer.Argument(help="A number such as 12.50.")]
+Currency = Annotated[str | None, typer.Option(metavar="CODE", help="A code such as EUR.")]
+Day = Annotated[str | None, typer.Option("--date", metavar="DATE", help="As 2026-03-18. The default is today.")]
+From = Annotated[str | None, typer.Option("--from", metavar="DATE", help="The first day, as 2026-03-01.")]
+To = Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last day.")]
+Group = Annotated[str | None, typer.Option(metavar="NAME", help="A group or trip.")]
+Category = Annotated[str | None, typer.Option(metavar="NAME", help="A category, one of your own included.")]
 EntryId = Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its first characters.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Record it even if it is a repeat, or over your limit.")]
-With = Annotated[list[str] | None, typer.Option("--with", help="Share it equally with you and this person.")]
-Shares = Annotated[list[str] | None, typer.Option("--share", help="Name every sharer: Sam, Sam=18, Sam=60% or Sam=2x.")]
-Payers = Annotated[list[str] | None, typer.Option("--paid-by", help="Sam, or Sam=30 for one of several payers.")]
+With = Annotated[
+    list[str] | None, typer.Option("--with", metavar="NAME", help="Share it equally with you and this person.")
+]
+Shares = Annotated[
+    list[str] | None, typer.Option("--share", metavar="PART", help="Name every sharer: Sam, Sam=18, Sam=60% or Sam=2x.")
+]
+Payers = Annotated[
+    list[str] | None, typer.Option("--paid-by", metavar="NAME", help="Sam, or Sam=30 for one of several payers.")
+]
 Convert = Annotated[
-    str | None, typer.Option("--rate", help="Book it in another currency: USD=1.10 for each unit paid.")
+    str | None, typer.Option("--rate", metavar="RATE", help="Book it in another currency: USD=1.10 for each unit paid.")
 ]
 
 

@@ -8,7 +8,7 @@ import typer
 
 from ui.cli import forms
 from ui.cli.common import AsJson, open_assistant, parse_day
-from ui.cli.forms import Category, Currency, Day, Payers, Person, Shares, With, code, number, run
+from ui.cli.forms import Amount, Category, Currency, Day, Description, Payers, Person, Shares, With, code, number, run
 
 if TYPE_CHECKING:
     from assistant.commands import Command
@@ -20,7 +20,9 @@ app.add_typer(people, name="people", invoke_without_command=True)
 app.add_typer(groups, name="groups", invoke_without_command=True)
 app.add_typer(bills, name="bills", invoke_without_command=True)
 
-Members = Annotated[list[str], typer.Argument(metavar="PERSON...", default_factory=list, show_default=False)]
+Members = Annotated[
+    list[str], typer.Argument(metavar="PERSON", help="Any number of names.", default_factory=list, show_default=False)
+]
 
 
 def _complete_group(incomplete: str) -> list[str]:
@@ -112,7 +114,7 @@ def leave(name: GroupName, members: Members, day: Day = None) -> None:
 
 @groups.command()
 def use(
-    name: Annotated[str | None, typer.Argument(metavar="[GROUP]", autocompletion=_complete_group)] = None,
+    name: Annotated[str | None, typer.Argument(metavar="GROUP", autocompletion=_complete_group)] = None,
     currency: Currency = None,
 ) -> None:
     """Switch to a group, so that "we" means its members. With no name, switch away."""
@@ -140,12 +142,12 @@ def list_bills(context: typer.Context) -> None:
 
 @bills.command()
 def add(
-    description: str,
-    amount: str,
-    first: Annotated[str | None, typer.Option(help="The first due date. The default is today.")] = None,
-    unit: Annotated[Literal["day", "week", "month", "year"], typer.Option()] = "month",
-    every: Annotated[int, typer.Option(help="How many units apart.")] = 1,
-    until: Annotated[str | None, typer.Option(help="The last day on which it can be due.")] = None,
+    description: Description,
+    amount: Amount,
+    first: Annotated[str | None, typer.Option(metavar="DATE", help="The first due date. The default is today.")] = None,
+    unit: Annotated[Literal["day", "week", "month", "year"], typer.Option(help="What --every counts.")] = "month",
+    every: Annotated[int, typer.Option(metavar="N", help="How many units apart.")] = 1,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="The last day on which it can be due.")] = None,
     others: With = None,
     shares: Shares = None,
     payers: Payers = None,

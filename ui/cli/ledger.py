@@ -12,10 +12,12 @@ from assistant.errors import BadInput
 from ui.cli import forms
 from ui.cli.common import AsJson, parse_day
 from ui.cli.forms import (
+    Amount,
     Category,
     Convert,
     Currency,
     Day,
+    Description,
     EntryId,
     Group,
     Payers,
@@ -39,16 +41,16 @@ OptionalAmount = Annotated[str | None, typer.Argument(help="Left out, all of it.
 
 @app.command()
 def add(
-    description: str,
-    amount: str,
+    description: Description,
+    amount: Amount,
     others: With = None,
     shares: Shares = None,
     payers: Payers = None,
     items: Annotated[
-        list[str] | None, typer.Option("--item", help="A part that only some share: 12.50=Sam,me.")
+        list[str] | None, typer.Option("--item", metavar="PART", help="A part that only some share: 12.50=Sam,me.")
     ] = None,
-    tax: Annotated[str | None, typer.Option(help="On top: an amount, or 8%.")] = None,
-    tip: Annotated[str | None, typer.Option(help="On top: an amount, or 20%.")] = None,
+    tax: Annotated[str | None, typer.Option(metavar="AMOUNT", help="On top: an amount, or 8%.")] = None,
+    tip: Annotated[str | None, typer.Option(metavar="AMOUNT", help="On top: an amount, or 20%.")] = None,
     currency: Currency = None,
     rate: Convert = None,
     day: Day = None,
@@ -104,7 +106,7 @@ def pay(
 def settle(
     person: Person, currency: Currency = None, day: Day = None, yes: Yes = False, as_json: AsJson = False
 ) -> None:
-    """Record a payment of exactly what stands between you and someone."""
+    """Record a payment of all that stands between you and someone."""
     from assistant.commands.money import SettleUp
 
     run(lambda _: SettleUp(person, currency=code(currency), day=parse_day(day)), as_json=as_json, yes=yes)
@@ -123,8 +125,11 @@ def refund(
 
 
 @app.command()
-def undo(entry: Annotated[str | None, typer.Argument(metavar="[ID]")] = None, as_json: AsJson = False) -> None:
-    """Take back the last thing you recorded, or reverse the entry with this id."""
+def undo(
+    entry: Annotated[str | None, typer.Argument(metavar="ID", help="An entry's id, or its first characters.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take back the last thing you recorded, or a given entry."""
     from assistant.commands.money import Undo
     from assistant.ledger.entries import full_entry_id
 
@@ -134,19 +139,19 @@ def undo(entry: Annotated[str | None, typer.Argument(metavar="[ID]")] = None, as
 @app.command()
 def edit(
     entry: EntryId,
-    description: str | None = None,
-    amount: Annotated[str | None, typer.Option(help="The new total, with any tax and tip.")] = None,
+    description: Annotated[str | None, typer.Option(metavar="WORDS", help="What it was for.")] = None,
+    amount: Annotated[str | None, typer.Option(metavar="NUMBER", help="The new total, with any tax and tip.")] = None,
     others: With = None,
     shares: Shares = None,
     payers: Payers = None,
     currency: Currency = None,
-    day: Annotated[str | None, typer.Option("--date", help="As 2026-03-18.")] = None,
+    day: Annotated[str | None, typer.Option("--date", metavar="DATE", help="As 2026-03-18.")] = None,
     category: Category = None,
     group: Group = None,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Correct an entry: it is reversed, and posted again with these changes."""
+    """Correct an entry. It is reversed, and posted again with these changes."""
     from assistant.commands.money import Edit, Expense
     from assistant.ledger.entries import entry_by_id, full_entry_id
     from assistant.ledger.recording import as_command

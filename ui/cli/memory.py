@@ -27,9 +27,11 @@ app.add_typer(memory, name="memory")
 
 
 OfKind = Annotated[Kind | None, typer.Option("--kind", help="Only episodes, facts or rules.")]
-Limit = Annotated[int, typer.Option(min=1, max=1_000, help="The most to print.")]
-AsOf = Annotated[str | None, typer.Option(help="What was true at this date or time.")]
-KnownAt = Annotated[str | None, typer.Option(help="Going by what Quipu had been told at this date or time.")]
+Limit = Annotated[int, typer.Option(min=1, max=1_000, metavar="N", help="The most to print.")]
+AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="What was true at this date or time.")]
+KnownAt = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Going by what Quipu had been told at this date or time.")
+]
 Archived = Annotated[bool, typer.Option("--archived", help="Look among the memories that have gone cold.")]
 MemoryId = Annotated[str, typer.Argument(metavar="ID", help="An id, or its first few characters.")]
 
@@ -90,7 +92,7 @@ def history(
     which: Annotated[str, typer.Argument(metavar="ID_OR_WORDS", help="An id, or words such as 'door code'.")],
     as_json: AsJson = False,
 ) -> None:
-    """Show every version of a fact or rule, with when it held and who told it."""
+    """Show every version of a fact or rule. Each says when it held and who told it."""
     from assistant.memory.explaining import reason_for
     from assistant.memory.history import history as versions_of
 
@@ -132,7 +134,7 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="All of your private memories and turns.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead though it is more than one.")] = False,
 ) -> None:
-    """Erase a memory for good, with its history and whatever was derived from it."""
+    """Erase a memory for good. Its history goes too, and whatever was derived from it."""
     from assistant.memory.forgetting import erase, erase_everything
 
     if everything == bool(which):
@@ -194,7 +196,7 @@ def import_(
 
 @memory.command()
 def consolidate(as_json: AsJson = False) -> None:
-    """Distil facts and habits from what has happened, and archive what has gone cold."""
+    """Distil facts and habits, and archive what has gone cold."""
     from assistant.conversation.model.distilling import model_distiller
     from assistant.memory import consolidation
 
@@ -228,7 +230,7 @@ def why(
     some_id: Annotated[str, typer.Argument(metavar="ID", help="Of an entry, a memory or a turn.")],
     as_json: AsJson = False,
 ) -> None:
-    """Show the rules and facts behind an entry or an answer, the words that taught them, and what they replaced."""
+    """Show the rules and facts behind an entry or answer. Each has the words that taught it, and what it replaced."""
     from assistant.conversation.wording import read_back
     from assistant.memory.explaining import explain
 

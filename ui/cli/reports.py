@@ -61,8 +61,8 @@ def plan(group: Group = None, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def statement(person: Person, other: Annotated[str, typer.Argument()] = "me") -> None:
-    """Every entry behind what stands between two people, since they were last square."""
+def statement(person: Person, other: Person = "me") -> None:
+    """List the entries behind a debt. It starts from when the two were last square."""
     from assistant.conversation.wording import agreeing, title, who
     from assistant.ledger.money import show
     from assistant.ledger.reports import statements
@@ -86,8 +86,10 @@ def entries(
     start: From = None,
     end: To = None,
     group: Group = None,
-    person: Annotated[str | None, typer.Option(help="Only entries that this person is part of.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 20,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only entries that this person is part of.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="The most to print.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Include reversals and what they reversed.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -110,12 +112,14 @@ def entries(
 @app.command()
 def spending(
     subject: Subject = None,
-    by: Annotated[Literal["category", "person", "month", "group"], typer.Option()] = "category",
+    by: Annotated[
+        Literal["category", "person", "month", "group"], typer.Option(help="What each row is for.")
+    ] = "category",
     category: Category = None,
     start: From = None,
     end: To = None,
     group: Group = None,
-    person: Annotated[str, typer.Option(help='Whose share: a name, "me" or "everyone".')] = "me",
+    person: Annotated[str, typer.Option(metavar="NAME", help='Whose share: a name, "me" or "everyone".')] = "me",
     as_json: AsJson = False,
 ) -> None:
     """Shares of spending, and what was paid out."""

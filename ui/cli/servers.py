@@ -75,7 +75,7 @@ def switch(name: Annotated[str, typer.Argument(help="A ledger's name or id.")]) 
 
 @household.command()
 def start(name: str) -> None:
-    """Start an empty ledger and use it, so that those you invite see nothing from before."""
+    """Start an empty ledger and use it. Those you invite then see nothing from before."""
     from assistant.sharing.households import start_ledger
 
     with open_assistant() as assistant:
@@ -122,7 +122,7 @@ def events(
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing them as they commit.")] = False,
     after: Annotated[str | None, typer.Option(help="Resume after an event's cursor, or from `now`.")] = None,
 ) -> None:
-    """Print what has been committed to your ledger and memory, one JSON object a line."""
+    """Print each change to your ledger and memory. Each is one line of JSON."""
     from assistant.sharing.events import Cursor, events_after, latest_cursor, read_cursor
 
     cursor = Cursor() if after in (None, "now") else read_cursor(str(after))
@@ -139,7 +139,7 @@ def events(
 
 @app.command()
 def status(as_json: AsJson = False) -> None:
-    """Show the engine, its round trip, retries, row counts, and whether the ledger balances."""
+    """Show the engine, its figures, and whether the ledger balances."""
     from assistant.store.status import read_status
 
     with open_assistant() as assistant, assistant.view() as view:
@@ -154,7 +154,7 @@ def status(as_json: AsJson = False) -> None:
 
 @app.command()
 def race(as_json: AsJson = False) -> None:
-    """Settle one debt ten times at once, on scratch data in your engine, and watch one win."""
+    """Settle one debt ten times at once, and watch one win. It uses scratch data in your engine."""
     from dataclasses import asdict
 
     from assistant.errors import BrokenInvariant
@@ -192,7 +192,7 @@ def move(
 def survive(
     primary: Annotated[str | None, typer.Option(help="The region that most users are near.")] = None,
 ) -> None:
-    """On CockroachDB, make the database survive the loss of a region, and verify it."""
+    """Make a CockroachDB database survive the loss of a region. The cluster is then asked to confirm it."""
     from assistant.store.cockroach import survive_region_failure
 
     with open_assistant() as assistant:

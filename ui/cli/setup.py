@@ -39,6 +39,9 @@ def config(
     if name and (unset or value is not None):
         _save(name, value)
         return
+    if name and "." in name and not (as_json or explain):
+        print(_keys_of(name.partition(".")[2]))
+        return
     rows, name = _settings_now(), name and name.partition(".")[0]
     if as_json:
         print_json(rows[name] if name else rows)
@@ -78,6 +81,13 @@ def _settings_now() -> dict[str, dict[str, Any]]:
     }
 
 
+def _keys_of(action: str) -> str:
+    from assistant.settings import load_settings
+    from ui.app.keys import action_named
+
+    return load_settings().keys.get(action) or action_named(action).keys
+
+
 def _as_typed(value: object) -> str:
     if isinstance(value, dict):
         return " ".join(f"{key}={part}" for key, part in value.items())
@@ -97,6 +107,10 @@ def _save(name: str, value: str | None) -> None:
         chosen = {**(saved if isinstance(saved, dict) else {}), action: value}
         save_setting(home, setting, checked_keys({each: keys for each, keys in chosen.items() if keys is not None}))
     else:
+        if setting == "theme" and value is not None:
+            from ui.app.themes import check_theme
+
+            check_theme(value)
         save_setting(home, setting, value)
     print(f"{name} is {'saved' if value is not None else 'back to its default'}.")
     if setting in environment_settings():

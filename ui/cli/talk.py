@@ -24,7 +24,7 @@ def say(
     engine: Engine = None,
     as_json: AsJson = False,
 ) -> None:
-    """Take one turn. An open question carries over to the next call."""
+    """Say one thing, in words or as an audio file. An open question carries over to the next call."""
     from ui.chat import Chat, Request
 
     if (text is None) == (audio is None):

@@ -11,7 +11,7 @@ app = typer.Typer()
 
 @app.command()
 def devices(as_json: AsJson = False) -> None:
-    """List microphones and loudspeakers, for the settings input_device and output_device."""
+    """List microphones and loudspeakers. The settings input_device and output_device choose among them."""
     from contextlib import suppress
 
     from assistant.settings import load_settings
