@@ -83,6 +83,8 @@ class Driver:
             await asyncio.sleep(0.1)
             await self.settle()
         svg = re.sub(r"\s*@font-face\s*\{.*?\}", "", svg, flags=re.DOTALL)
+        # At this size the letters fill their cells, so corners meet even in a viewer that ignores textLength.
+        svg = svg.replace("font-size: 20px", "font-size: 20.26px")
         return svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("Fira Code", "DejaVu Sans Mono, Menlo")
 
     async def hear(self, *events):

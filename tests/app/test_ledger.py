@@ -1,4 +1,6 @@
 import random
+from dataclasses import replace
+from datetime import date
 from fractions import Fraction
 
 import pytest
@@ -89,3 +91,16 @@ async def test_an_export_imports_into_another_ledger_after_a_preview(household, 
             await app.press("y")
             assert "─ 18 entries ─" in app.screen
         assert balances_of(other) == balances_of(household)
+
+
+async def test_an_export_takes_a_month_for_its_first_and_last_day(quipu, tmp_path):
+    for day in (date(2026, 1, 31), date(2026, 2, 1), date(2026, 2, 28), date(2026, 3, 1)):
+        record(quipu, replace(bill("tea", "4", "me", "Sam"), day=day))
+    async with running(quipu) as app:
+        await app.press("f6", "x")
+        await app.fill(str(tmp_path / "out.csv"))
+        await app.press("tab", "tab")
+        await app.fill("last month")
+        await app.press("tab")
+        await app.say("February")
+    assert [row[:10] for row in (tmp_path / "out.csv").read_text().splitlines()[1:]] == ["2026-02-01", "2026-02-28"]

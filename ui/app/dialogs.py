@@ -55,7 +55,7 @@ class Confirm(Dialog[bool]):
         self._text, self._verb = text, verb
 
     def compose(self) -> ComposeResult:
-        with self.frame("Y agrees · Esc cancels"):
+        with self.frame("y agrees · Esc cancels"):
             yield VerticalScroll(Static(Content(printable(self._text))), classes="fields", can_focus=False)
             yield buttons(self._verb)
 

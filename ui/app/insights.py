@@ -174,7 +174,7 @@ class InsightsPane(Pane):
             f"{'Your share' if self._choice.person else 'Everyone’s spending'} by month, in {currency}"
         )
         others = [code for code in self._currencies if code != currency]
-        columns.border_subtitle = f"also {', '.join(others)}: press C" if others else None
+        columns.border_subtitle = f"also {', '.join(others)}: press c" if others else None
         columns.refresh()
         self._load_categories()
 

@@ -160,8 +160,13 @@ class QuipuApp(keys.KeyedApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return len(self.screen_stack) == 1 or action not in ("show", "next_screen", "undo", "help", "leaf")
 
+    def action_show(self, name: str, then: str = "") -> None:
+        if name == "talk" != self._showing:
+            self.clear_notifications()  # They would cover the lines of the conversation that they repeat.
+        self._show(name, then)
+
     @task()
-    async def action_show(self, name: str, then: str = "") -> None:
+    async def _show(self, name: str, then: str) -> None:
         async with self._switching:
             await self.opened.wait()
             pane = await self._pane(name)

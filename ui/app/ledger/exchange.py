@@ -9,8 +9,8 @@ from assistant.exchange.history import Choices
 from assistant.ledger.groups import group_names
 from assistant.store.change import View
 from ui.app.background import in_thread, task
+from ui.app.days import days_from
 from ui.app.dialogs import Confirm, Field, Form
-from ui.app.ledger.forms import day_from
 from ui.app.pane import Changed, Pane, Told
 from ui.app.wording import signed, who
 
@@ -68,7 +68,8 @@ async def export_file(pane: Pane) -> None:
     groups, today = await pane.read(lambda view: (sorted(group_names(view).values()), view.today))
 
     def render(view: View, typed: dict[str, str]) -> exporting.Rendered:
-        start, end = (day_from(typed[name], view) if typed[name] else None for name in ("start", "end"))
+        start = days_from(typed["start"], view)[0] if typed["start"] else None
+        end = days_from(typed["end"], view)[1] if typed["end"] else None
         group = typed["group"] if typed.get("group") in groups else None
         return exporting.render(view, Search(start=start, end=end, group=group), _FORMATS[typed["format"]])
 
@@ -87,7 +88,7 @@ async def export_file(pane: Pane) -> None:
     fields = [
         Field("place", "To", usual, "a file, or s3://bucket/key"),
         Field("format", "Format", choices=list(_FORMATS)),
-        Field("start", "First day", hint="optional"),
+        Field("start", "First day", hint="optional: March 3rd, or last month"),
         Field("end", "Last day", hint="optional"),
         *([Field("group", "Group", choices=[_EVERY_GROUP, *groups])] if groups else []),
     ]

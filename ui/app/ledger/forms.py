@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -12,7 +11,6 @@ from assistant.commands import Command
 from assistant.commands.memory import Why
 from assistant.commands.money import ME, Edit, Expense, Paid, Payment, Refund, Share, Undo
 from assistant.errors import BadInput
-from assistant.language.dates import period_in
 from assistant.ledger.entries import Entry
 from assistant.ledger.money import currency_code, plain, show, to_decimal
 from assistant.ledger.people import Roster
@@ -22,6 +20,7 @@ from assistant.ledger.settling import Transfer
 from assistant.store.change import View
 from audio.engine import CHANNEL
 from ui.app.background import in_thread, task
+from ui.app.days import day_from
 from ui.app.dialogs import Confirm, Field, Form, Pick
 from ui.app.pane import Finished, Pane, Run
 from ui.app.wording import ends, text, title, who
@@ -52,16 +51,6 @@ async def submit_turn(pane: Pane, command: Command, words: str) -> None:
     if result.status == "declined":
         raise BadInput(result.reply)
     pane.post_message(Finished(result))
-
-
-def day_from(typed: str, view: View) -> date:
-    try:
-        return date.fromisoformat(typed)
-    except ValueError:
-        period = period_in(typed, view.today, view.settings.locale)
-    if not period or period[0] != period[1]:
-        raise BadInput(f"“{typed}” is not a day such as {view.today} or yesterday.")
-    return period[0]
 
 
 def edit_entry(pane: Pane, entry: Entry) -> None:

@@ -27,7 +27,7 @@ from ui.app.wording import lines, muted, particulars, signed, text, title, when,
 
 _PAGE = 100
 _PLAN_CELLS = 30
-_EMPTY = "Nothing is recorded yet.\nSay what you paid on the Talk screen, or press I to import."
+_EMPTY = "Nothing is recorded yet.\nSay what you paid on the Talk screen, or press i to import."
 
 
 class _Table(DataTable[Text]):

@@ -19,8 +19,8 @@ from assistant.memory.records import Conflict, Memory
 from assistant.store.change import View
 from assistant.text import counted
 from ui.app.background import in_thread, task
+from ui.app.days import days_from
 from ui.app.dialogs import Confirm, Field, Form, Pick
-from ui.app.ledger.forms import day_from
 from ui.app.memory import stores
 from ui.app.memory.stores import STORES, Item, Wanted
 from ui.app.pane import TYPING_PAUSE_S, Pane, SearchLine
@@ -33,7 +33,7 @@ class MemoryPane(Pane):
         Binding("right,l", "store(1)", show=False),
         Binding("slash", "search", show=False),
         Binding("d", "as_of", "As of"),
-        Binding("a", "archive", "Archive"),
+        Binding("a", "archive", "Archived"),
         Binding("f,delete", "forget", "Forget"),
         Binding("r", "resolve", "Resolve"),
         Binding("r", "restore", "Restore"),
@@ -124,6 +124,7 @@ class MemoryPane(Pane):
     @on(OptionList.OptionSelected)
     def _entered(self) -> None:
         self.action_resolve()
+        self.action_restore()
 
     def action_store(self, step: int) -> None:
         names = list(STORES)
@@ -140,13 +141,13 @@ class MemoryPane(Pane):
 
     def action_as_of(self) -> None:
         def end_of(typed: str, view: View) -> datetime:
-            return datetime.combine(day_from(typed, view), time.max, view.at.tzinfo)
+            return datetime.combine(days_from(typed, view)[1], time.max, view.at.tzinfo)
 
         async def submit(typed: dict[str, str]) -> None:
             moment = await self.read(lambda view: end_of(typed["day"], view)) if typed["day"] else None
             self._want(replace(self._wanted, as_of=moment))
 
-        field = Field("day", "Date", hint="March 3rd, or 2026-03-03")
+        field = Field("day", "Date", hint="March 3rd, 2026-03-03 or last year")
         self.app.push_screen(Form("Memory as of a date", [field], "Show", submit, "Leave it empty for today."))
 
     @task(latest_only=True)
@@ -172,5 +173,6 @@ class MemoryPane(Pane):
 
     @task()
     async def action_restore(self) -> None:
-        if memory := self._selected:
+        if isinstance(memory := self._selected, Memory) and memory.archived:
             await self.write(lambda change: upkeep.restore(change, memory.id))
+            self.notify("Restored: it can be recalled again.")

@@ -90,7 +90,7 @@ def details(view: View, item: Item) -> Content:
         return _memory(view, item)
     if isinstance(item, Conflict):
         sides = (lines(text(side.text, "bold"), *_sources(view, side)) for side in (item.older, item.newer))
-        return Content("\n\n").join([*sides, muted("Both stand until you choose. Press R.")])
+        return Content("\n\n").join([*sides, muted("Both stand until you choose. Press r.")])
     said = item.at.astimezone(view.at.tzinfo)
     about = f"{when(said.date(), view.today)}, {said:%H:%M} · {item.channel} · {item.status}"
     return lines(text(item.words, "bold"), muted(about), "", text(item.reply))
@@ -115,15 +115,24 @@ def _memory(view: View, memory: Memory) -> Content:
 def _sources(view: View, memory: Memory) -> list[Content]:
     sources, shown = sources_of(view, memory), []
     for source in sources[-_MOST_SOURCES:]:
-        about = (teller(source), source.ref, when(source.said_at.date(), view.today))
-        shown += [text(f"“{source.quote}”", "italic"), muted(" · ".join(filter(None, about)))]
+        about = (_teller_and_place(source), when(source.said_at.date(), view.today))
+        shown += [text(f"“{source.quote}”", "italic"), muted(" · ".join(about))]
     if earlier := len(sources[:-_MOST_SOURCES]):
         shown.append(muted(f"and {earlier:,} earlier"))
     return shown or [muted(" · ".join(filter(None, (teller(memory), memory.topic, memory.ref))))]
 
 
+def _teller_and_place(source: Source) -> str:
+    """A place in an imported note begins with the note's name, which need not be said twice."""
+    name, place = teller(source), source.ref or ""
+    file, _, line = place.rpartition(":")
+    return f"{name}, line {line}" if file and name.endswith(file) else " · ".join(filter(None, (name, place)))
+
+
 def _held(memory: Memory, today: date) -> str:
     start = when(memory.valid_from.date(), today)
+    if memory.valid_to and memory.valid_to.date() == memory.valid_from.date():
+        return f"{start}, until later that day"
     if memory.valid_to:
         return f"{start} to {when(memory.valid_to.date(), today)}"
     return start if memory.kind == "episodic" else f"since {start}"

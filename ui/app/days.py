@@ -1,0 +1,29 @@
+"""Days, as they are typed into a form."""
+
+from datetime import date
+
+from assistant.errors import BadInput
+from assistant.language.dates import period_in
+from assistant.store.change import View
+
+
+def day_from(typed: str, view: View) -> date:
+    first, last = days_from(typed, view)
+    if first != last:
+        raise _not_a_day(typed, view)
+    return first
+
+
+def days_from(typed: str, view: View) -> tuple[date, date]:
+    """The first and the last, for a form that can use either end of "last month"."""
+    try:
+        return (day := date.fromisoformat(typed)), day
+    except ValueError:
+        period = period_in(typed, view.today, view.settings.locale)
+    if not period:
+        raise _not_a_day(typed, view)
+    return period
+
+
+def _not_a_day(typed: str, view: View) -> BadInput:
+    return BadInput(f"“{typed}” is not a day such as {view.today} or yesterday.")
