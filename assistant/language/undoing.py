@@ -65,4 +65,6 @@ def _lesson_undone(said: Said) -> Command | None:
     if bill := next((command.expense for command in commands if isinstance(command, Repeat)), None):
         return StopRepeating(bill.description, bill.category)
     told = any(isinstance(c, NamePeople) or (isinstance(c, Remember) and len(c.text.split()) > 2) for c in commands)
+    if told and said.has("scratch") and said.has("is", "are") and said.says("undoing", "leading"):
+        return Remember(said.words)  # "Scratch that, the code is 5105" corrects it.
     return Forget() if told else None

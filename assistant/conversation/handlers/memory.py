@@ -43,6 +43,9 @@ def _remember(command: Remember, turn: Turn) -> Outcome:
     clauses = clauses_of(_with_names(command.text, turn), _person_in_mind(turn, recent))
     if len(clauses) > MOST_CLAUSES:
         return declined(f"That is over {MOST_CLAUSES} things at once. Put them in a file for `quipu memory import`.")
+    may_ask = _only_names_a_thing(clauses) and not command.explicit
+    if may_ask and (answered := _recall(Recall(command.text), turn)).status != "declined":
+        return answered
     recent_ids = [memory.id for memory in recent]
     written, mentioned = list[Written](), list[str]()
     for each in clauses:
@@ -137,6 +140,11 @@ def _why(command: Why, turn: Turn) -> Outcome:
 
 def _with_names(text: str, turn: Turn) -> str:
     return with_capitals(one_line(text), [person.name for person in turn.context.people])
+
+
+def _only_names_a_thing(clauses: Sequence[Clause]) -> bool:
+    """As "wifi password" does, which tells nothing and so may be asking."""
+    return len(clauses) == 1 and not (clauses[0].claim.verb or clauses[0].claim.value or is_bare(clauses[0]))
 
 
 def _corrects(each: Clause, turn: Turn, recent_ids: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """Picks the facts that answer a question. Being about the same thing is not enough: every part must be spoken to."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,14 +10,16 @@ from rapidfuzz.distance import OSA
 from assistant.language import lexicon
 from assistant.language.facts.claims import Claim
 from assistant.language.facts.questions import Question
-from assistant.language.facts.words import SELF, Word, content, has, has_all, speaks_to
+from assistant.language.facts.words import SELF, Word, are_opposed, content, has, has_all, is_against, speaks_to
 
 Likeness = Callable[[str, str], float]  # The cosine between two words' vectors.
 
 # With MiniLM, "jacket" and "coat" score 0.76, "piano" and "guitar" 0.55, and "hobby" and "knitting" 0.39.
 _SAME_THING, _TO_DO_WITH, _A_SORT_OF = 0.62, 0.36, 0.3
-_PHONE_DIGITS = 7
+_PHONE_DIGITS, _SHORTEST_CODE = 7, 4
 _MOST_MISSING = 3
+_CURRENCY_SIGNS = "$€£¥"
+_PRICE = re.compile(r"how much (?:is|are|was|were)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,19 @@ def answers(
 def aliases_in(claims: Sequence[Claim]) -> list[Alias]:
     found = []
     for claim in claims:
-        role, names = content(claim.subject), [word for word in claim.value if word.shape == "name"]
-        found += [Alias((a,), (b,)) for a, b in pairwise(claim.words) if a.means("roles") and b.shape == "name"]
+        words, role = _without_title(claim.words), content(claim.subject)
+        names = [word for word in claim.value if word.shape == "name" and word in words and word not in claim.landmarks]
+        found += [Alias((a,), (b,)) for a, b in pairwise(words) if a.means("roles") and b.shape == "name"]
         identifies = claim.gives == "name" and not content(claim.verb) and not claim.negated
-        if identifies and names and role and role[-1].means("roles"):
+        if identifies and names and role and role[-1].means("roles") and not claim.value[0].among("linking"):
             found.append(Alias(tuple(role), tuple(names)))
     return found
+
+
+def _without_title(words: Sequence[Word]) -> Sequence[Word]:
+    """A dentist or a vet is called Dr too, and is not for that the doctor."""
+    rest = [word for word in words if word.low != "dr"]
+    return rest if any(word.senses & {"~dentist", "~vet", "~therapist"} for word in rest) else words
 
 
 def _with_aliases(words: Sequence[Word], aliases: Sequence[Alias]) -> list[Word]:
@@ -72,12 +82,18 @@ def _with_aliases(words: Sequence[Word], aliases: Sequence[Alias]) -> list[Word]
     return widened
 
 
+def _speaks_of_money(claim: Claim) -> bool:
+    return any("~cost" in word.senses | word.kinds or word.low[0] in _CURRENCY_SIGNS for word in claim.words)
+
+
 def _is_exact(word: Word) -> bool:
     """Nothing else can stand for a name, a figure, a person, or the word that picks out one of several."""
     return word.shape in ("name", "number") or any(map(word.means, ("roles", "telling_apart")))
 
 
 def _may_be_one(word: Word, others: Sequence[Word], likeness: Likeness) -> bool:
+    if any(other.low == f"{word.base}er" for other in others):
+        return True  # The dog walker walks the dog.
     return any(likeness(word.low, other.low) >= _SAME_THING for other in others if not (word.known and other.known))
 
 
@@ -85,7 +101,7 @@ class _Fit:
     """One claim, held against one question."""
 
     def __init__(self, question: Question, claim: Claim, aliases: Sequence[Alias], likeness: Likeness | None) -> None:
-        self._question, self._claim, self._likeness = question, claim, likeness
+        self._question, self._claim, self._aliases, self._likeness = question, claim, aliases, likeness
         self._words = _with_aliases(claim.words, aliases)
         self._asked = _with_aliases([*question.needed, *question.helpful], aliases)
         self._novel = [word for word in content(claim.words) if not has(self._asked, word)]
@@ -107,7 +123,7 @@ class _Fit:
         if question.wants == "everything":
             of_speaker = any(SELF in word.senses for word in self._claim.words)
             return 0 if not missing and (question.needed or of_speaker or not question.mine) else None
-        if not self._is_about_them() or not self._gives_what_is_wanted():
+        if not self._is_about_them() or self._is_about_something_else() or not self._gives_what_is_wanted():
             return None
         if self._anchors and not self._unasked(self._claim.subject):
             missing = [word for word in missing if not speaks_to(nearby, word)]
@@ -123,7 +139,9 @@ class _Fit:
         return [word for word in question.needed if word not in self._missing and word not in question.people]
 
     def _speaks_to(self, wanted: Word) -> bool:
-        if speaks_to(self._words, wanted) or self._shows_by_its_form(wanted):
+        if speaks_to(
+            self._words if wanted.low == "dr" else _without_title(self._words), wanted
+        ) or self._shows_by_its_form(wanted):
             return True
         if wanted.means("roles") and any(speaks_to([wanted], word) for word in self._claim.people):
             return True  # "Son", of a fact about "the kid".
@@ -163,11 +181,31 @@ class _Fit:
         )
         if others and not all(_may_be_one(word, others, likeness) for word in rivals):
             return True
+        if (head := self._unasked_head) and not any(_may_be_one(word, [head], likeness) for word in missing):
+            return True
+        if any(not _may_be_one(word, [rival], likeness) for word in nouns for rival in self._in_place_of(word)):
+            return True
+        if self._anchors and all(word.means("attributes") for word in self._anchors):
+            # Only "size" is shared by "my shirt size" and "I take a size 43 shoe".
+            things = [word for word in self._novel if not word.shape and word in claim.value]
+            if things and not all(_may_be_one(word, things, likeness) for word in nouns if word is not question.focus):
+                return True
         if question.wants == "whether":
             return any(has(claim.verb, word) for word in self._anchors) and self._anchors[-1].start < missing[-1].start
         return any(word.means("single") for word in missing) and any(
             word.means("single") for word in self._unasked(claim.topic)
         )
+
+    def _in_place_of(self, missing: Word) -> list[Word]:
+        """What the fact has beside the same neighbour: "knee" in "her knee operation", for "her hip operation"."""
+        found = []
+        for asked in pairwise(self._question.words):
+            for told in pairwise(self._claim.words):
+                for at in (0, 1):
+                    if asked[at] is missing and asked[1 - at] in self._anchors and has([told[1 - at]], asked[1 - at]):
+                        found.append(told[at])
+        plain = [word for word in found if word in self._novel and not word.shape and word not in self._claim.verb]
+        return [] if missing is self._question.focus else plain
 
     def _shows_by_its_form(self, wanted: Word) -> bool:
         """A phone number, an email address, a size or an age need not be called one."""
@@ -180,10 +218,16 @@ class _Fit:
             return any("@" in word.low for word in claim.words)
         if "~age" in wanted.senses:
             return bool(figures) and figures == content(claim.value) and claim.topic == claim.people
+        if "~code" in wanted.senses:
+            bare = len(figures) == 1 and list(claim.value) == figures and len(figures[0].low) >= _SHORTEST_CODE
+            return bare and claim.about_any("locked") and not self._unasked(claim.topic)
+        if wanted.low == "deadline":
+            return bool(claim.times) and any(word.low in ("by", "before") for word in claim.value)
         if wanted.low == "number" or "~size" in wanted.senses:
+            figures = [word for word in figures if not ((unit := claim.after(word)) and unit.is_kind_of("measures"))]
             return bool(figures) and not (claim.about_any("single") and self._unasked(claim.topic))
         if "~cost" in wanted.senses:
-            return any(word.low[0] in "$€£¥" for word in figures)
+            return any(word.low[0] in _CURRENCY_SIGNS for word in figures)
         return False
 
     def _unasked(self, words: Sequence[Word]) -> list[Word]:
@@ -192,6 +236,33 @@ class _Fit:
         novel = [word for word in words if word in self._novel and word not in sought]
         novel = [word for word in novel if not (word.means("roles") and speaks_to(self._question.people, word))]
         return [word for word in novel if not any(speaks_to([word], each) for each in self._asked)]
+
+    @property
+    def _unasked_head(self) -> Word | None:
+        """The "books" of "the library books", when only the library was asked about."""
+        question, subject = self._question, self._claim.subject
+        if any(word.low in ("thing", "things", "stuff") for word in question.words):
+            return None
+        unasked = self._unasked(subject)
+        heads = [b for a, b in pairwise(subject) if a.shape != "name" and has(question.needed, a) and b in unasked]
+        return next((head for head in heads if not head.shape and not head.means("aspects")), None)
+
+    def _is_about_something_else(self) -> bool:
+        """Though it may have every word of the question."""
+        question, claim = self._question, self._claim
+        if question.wants == "whether":  # The opposite answers it with a no.
+            return False
+        if are_opposed(question.words, claim.words):
+            return True
+        if claim.about("taste") and any(map(is_against, question.needed)):
+            return not claim.negated and not any(word.among("negations") for word in question.words)
+        if question.wants == "where" and self._unasked(claim.subject) and not claim.is_held:
+            rest = [word for word in claim.words if word not in claim.landmarks]
+            if not any(speaks_to(_with_aliases(rest, self._aliases), word) for word in question.needed):
+                return True
+        if self._missing or question.helpful or not self._unasked_head:
+            return False
+        return question.wants in ("where", "name") or not has_all(self._words, question.needed)
 
     def _is_about_them(self) -> bool:
         """Sam's mother's birthday is not Sam's, and Sam's is not mine."""
@@ -229,23 +300,30 @@ class _Fit:
 
     def _gives_what_is_wanted(self) -> bool:
         claim, novel = self._claim, self._novel
-        placed = any(word.among("placing", "places") for word in claim.words)
-        named = any(word.shape == "name" for word in novel)
+        # "The bus to work" does not say where work is.
+        circular = [word for word, place in pairwise(claim.words) if word.low == "to" and has(self._asked, place)]
+        placed = any(word.among("placing", "places") for word in claim.words if word not in circular)
+        in_a_place = claim.about("home") or any(word.low in ("in", "on", "near") for word in claim.value[:1])
+        named = any(word.shape == "name" and not (in_a_place and word in claim.landmarks) for word in novel)
         match self._question.wants:
             case "when":
                 return bool(claim.times) or (placed and any(word.shape == "number" for word in novel))
             case "where":
                 somewhere = claim.gives == "where" or any(word.shape not in ("day", "clock") for word in novel)
-                return somewhere and (placed or claim.is_held or claim.about_any("somewhere"))
+                return somewhere and (placed or claim.is_held or claim.about_any("somewhere") or claim.about("borrow"))
             case "number":
+                if _PRICE.match(self._question.text) and self._unasked(claim.verb) and not _speaks_of_money(claim):
+                    return False
                 lasting = "long" in self._question.text and bool(claim.times)
                 return lasting or any(
                     word.shape in ("number", "clock") or word.among("amounts") for word in claim.words
                 )
             case "who":
                 speaker = any(word.low == "i" for word in claim.subject)
+                # A name that is also a word, such as Tom, shows by standing alone before a verb.
+                doer = len(claim.subject) == 1 and claim.subject[0] in novel and bool(content(claim.verb))
                 identifies = claim.gives == "name" and not self._unasked(claim.topic) and not claim.about_any("secret")
-                return speaker or named or identifies or any(word.means("roles") for word in novel)
+                return speaker or doer or named or identifies or any(word.means("roles") for word in novel)
             case "name":
                 called = any(word.among("naming") for word in claim.words)
                 return named or called or (claim.gives == "name" and not self._unasked(claim.topic))

@@ -1,5 +1,6 @@
 """Reads one clause as a claim: a subject, an attribute, a value and a polarity."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -10,6 +11,7 @@ from assistant.language.facts.words import SELF, Word, content, is_against, word
 
 Words = tuple[Word, ...]
 _ADJECTIVE_ENDINGS = ("ing", "ed", "py", "zy", "gry", "ful", "less", "ous", "ive", "able")
+_CHANGE = re.compile(r"\b(?:no longer|brought forward|put back to)\b", re.IGNORECASE)
 Gives = Literal["", "when", "where", "number", "name", "how"]
 
 
@@ -62,7 +64,7 @@ class Claim:
     def changed(self) -> bool:
         return (
             any(word.among("changing") and (word.small or word in self.verb) for word in self.words)
-            or "no longer" in self.text.lower()
+            or _CHANGE.search(self.text) is not None
         )
 
     @property
@@ -107,6 +109,18 @@ class Claim:
     def is_held(self) -> bool:
         """It says who has its subject: "Lena has the spare key"."""
         return bool(self.verb) and self.verb[-1].base in ("have", "get") and self.value[:1] == self.words[:1]
+
+    @property
+    def landmarks(self) -> list[Word]:
+        """What only says where its subject is: "the TV" in "the router is behind the TV"."""
+        found, placed = [], False
+        for word in self.value:
+            placed = word.among("placing") or (placed and (word.low == "of" or not word.among("linking", "grammar")))
+            found += [word] if placed and not word.small else []
+        return found
+
+    def after(self, word: Word) -> Word | None:
+        return next((other for other in self.words if other.start >= word.end), None)
 
     def owns(self, word: Word) -> bool:
         return any(other.low == "'s" and other.start == word.end and other not in self.verb for other in self.words)

@@ -23,9 +23,10 @@ _EARLIER = re.compile(
     r"\b(?:used? to|before (?:that|this|it|the|they|we|i|s?he)\b.*|before$|at first|last time)", re.IGNORECASE
 )
 _WHEN = re.compile(
-    r"\bwhen\b|\b(?:what|which) (?:days?|time|date|month|year|nights?|mornings?|evenings?)\b|\bhow (?:often|soon)\b"
+    r"\bwhen\b|\b(?:what|which) (?:days?|time|date|month|year|nights?|mornings?|evenings?)\b"
+    r"|\bhow (?:often|soon|late|early)\b|\bdeadline\b"
 )
-_NUMBER = re.compile(r"\bhow (?:much|many|old|long|tall|big|far)\b")
+_NUMBER = re.compile(r"\bhow (?:much|many|old|long|tall|heavy|far)\b")
 
 
 @dataclass(frozen=True)
@@ -184,13 +185,18 @@ def _is_verb(words: tuple[Word, ...], word: Word) -> bool:
     before = words[at - 1]
     if before.among("determiners", "placing") or before.low in ("'s", "for", "of"):
         return False
-    if not lexicon.is_noun(word.low) or before.among("pronouns", "negations") or before.low in ("who", "to"):
+    if not lexicon.is_noun(word.low) or before.among("pronouns", "negations") or before.low == "who":
         return True
-    if not any(each.among("auxiliaries") for each in words[:at]) or any(
-        _is_verb(words, each) for each in words[at - 1 : at]
-    ):
+    after = words[at + 1 : at + 2]
+    if before.low == "to":  # "Allergic to eggs" and "married to Sam" end in a noun.
+        return word.low == word.base and not words[at - 2].means("attributes")
+    if before.low == "what":  # "What triggers the alarm?"
+        return word.low != word.base and any(each.shape == "name" or each.among("determiners") for each in after)
+    # "Has" helps only a participle, so "who has a spare keyboard?" ends in a noun.
+    helpers = [each for each in words[:at] if each.among("auxiliaries")]
+    if not any(each.base != "have" or word.low != word.base for each in helpers) or _is_verb(words, before):
         return False
-    last = all(each.small for each in words[at + 1 : at + 2])
+    last = all(each.small and not each.among("weak_verbs") for each in after)
     return before.shape == "name" or before.means("roles") or before.among("grammar") or (last and not before.small)
 
 
@@ -198,4 +204,5 @@ def _focus(words: tuple[Word, ...]) -> Word | None:
     if not words or words[0].low not in ("what", "which"):
         return None
     rest = [word for word in words[1:] if word.low not in ("kind", "sort", "type", "of")]
-    return rest[0] if rest and not rest[0].small and rest[0].shape != "name" else None
+    first = rest[0] if rest else None
+    return first if first and not (first.small or first.shape == "name" or _is_verb(words, first)) else None

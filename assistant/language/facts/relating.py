@@ -26,6 +26,8 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
         return Relation("replaces", text, loose=True) if text else None
     if _someone_else(new, old):
         return None
+    if _calls_off(new, old):
+        return Relation("replaces")
     if _says_the_same(new, old):
         agrees = (new.negated, new.past, new.ends) == (old.negated, old.past, old.ends)
         return Relation("repeats" if agrees else "replaces")
@@ -88,6 +90,12 @@ def _is_same_word(one: Word, other: Word) -> bool:
     if one.shape == "name":
         return one.low == other.low
     return any(not sense.startswith("~") for sense in one.senses & other.senses)
+
+
+def _calls_off(new: Claim, old: Claim) -> bool:
+    """As "the party is off" does."""
+    rest = [word.low for word in (*new.verb, *new.value) if not word.among("copulas", "auxiliaries", "by_now")]
+    return rest in (["off"], ["called", "off"]) and old.gives == "when" and bool(new.topic) and _same_topic(new, old)
 
 
 def _is_ended(new: Claim, old: Claim) -> bool:

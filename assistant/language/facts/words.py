@@ -51,6 +51,9 @@ class Word:
         """Whether it stands under one of a group of headings, such as "roles"."""
         return not self.senses.isdisjoint(_headings(group))
 
+    def is_kind_of(self, group: str) -> bool:
+        return not self.kinds.isdisjoint(_headings(group))
+
     @property
     def known(self) -> bool:
         return any(sense.startswith("~") for sense in self.senses)
@@ -125,6 +128,23 @@ def speaks_to(words: Sequence[Word], wanted: Word) -> bool:
 
 def is_against(word: Word) -> bool:
     return word.base in _table("meanings")["against"].split(", ")
+
+
+def are_opposed(one: Sequence[Word], other: Sequence[Word]) -> bool:
+    """Whether the two take different sides of a contrast, as "the morning train" and "the evening train" do."""
+    mine, theirs = _sides_taken(tuple(one)), _sides_taken(tuple(other))
+    return any(sides.isdisjoint(theirs[line]) for line, sides in mine.items() if line in theirs)
+
+
+@lru_cache(maxsize=2_048)
+def _sides_taken(words: tuple[Word, ...]) -> dict[str, set[str]]:
+    said = f" {' '.join(word.low for word in words)} | {' '.join(word.base for word in words)} "
+    taken: dict[str, set[str]] = {}
+    for line in _table("words")["contrasts"]["sides"]:
+        for side in line.split(" | "):
+            if any(f" {phrase} " in said for phrase in side.split(", ")):
+                taken.setdefault(line, set()).add(side)
+    return taken
 
 
 def headings_of(low: str) -> frozenset[str]:
@@ -210,9 +230,7 @@ def _with_spans(text: str, words: list[Word]) -> list[Word]:
             joined.append(replace(word, shape="day"))
         elif last.shape == "number" and word.shape == "day" and word.among("months"):
             joined[-1:] = [replace(last, shape="day"), word]
-        elif (
-            last.among("before_an_hour") and _is_hour(word) and all(each.small or each.shape == "day" for each in after)
-        ):
+        elif _leads_to_an_hour(joined) and _is_hour(word) and all(each.small or each.shape == "day" for each in after):
             joined.append(replace(word, shape="clock"))
         else:
             joined.append(word)
@@ -221,6 +239,11 @@ def _with_spans(text: str, words: list[Word]) -> list[Word]:
 
 def _is_spoken(word: Word) -> bool:
     return word.shape in ("number", "day") and not word.among("weekdays", "months", "times")
+
+
+def _leads_to_an_hour(words: Sequence[Word]) -> bool:
+    retimed = words[-1].low == "to" and any(word.among("retiming") for word in words[-2:])
+    return retimed or words[-1].among("before_an_hour")
 
 
 def _is_hour(word: Word) -> bool:
