@@ -43,7 +43,7 @@ def _download(repo: str, filename: str, progress: Progress | None) -> Path:
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"the hub answered {status}" if status else getattr(error, "strerror", None) or "no connection"
         raise Unavailable(
-            f"Cannot download {filename} of the model {repo} ({cause}). Check the connection and try again."
+            f"Cannot download {Path(filename).name} of the model {repo} ({cause}). Check the connection and try again."
         ) from error
 
 

@@ -47,3 +47,9 @@ def test_a_refused_import_leaves_garbage_collection_on(saved):
     with pytest.raises(BadInput, match="empty"):
         quipu_says("import", saved(" "))
     assert gc.isenabled()
+
+
+@pytest.mark.parametrize("command", ["import", "backup", "restore"])
+def test_only_an_export_reaches_s3(command):
+    with pytest.raises(BadInput, match="reaches S3"):
+        quipu_says(command, "s3://flat/books")

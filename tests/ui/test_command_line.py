@@ -171,3 +171,20 @@ def test_help_lists_every_command_with_a_whole_sentence(run):
     found = list(commands(get_command(cli), ""))
     helps = {line: run(line, "--help") for line in dict(found)}
     assert [(line, name) for line, name in found if not re.search(rf"(?m)^  {name} +\S.*\w\.$", helps[line])] == []
+
+
+def test_tab_completes_people_and_groups_and_never_prints_an_error(run, monkeypatch):
+    def offered(line):
+        words = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" ")), "_QUIPU_COMPLETE": "complete_bash"}
+        return CliRunner().invoke(cli, prog_name="quipu", env=words, catch_exceptions=False).output.split()
+
+    run("groups start Lisbon Sam Priya")
+    assert offered("quipu settle S") == ["Sam"]
+    assert offered("quipu add tea 4 --with P") == ["Priya"]
+    assert offered("quipu balances --group L") == offered("quipu groups close L") == ["Lisbon"]
+    monkeypatch.setenv("QUIPU_CURRENCY", "doubloons")
+    assert offered("quipu settle S") == []
+
+
+def test_an_empty_listing_says_so(run):
+    assert (run("entries"), run("spending")) == ("No entry matches.\n", "No spending matches.\n")

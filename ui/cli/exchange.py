@@ -68,6 +68,7 @@ def import_(
     from assistant.exchange.history import Choices
     from assistant.exchange.importing import import_file, undo_import
 
+    _check_local(file)
     path = Path("/dev/stdin") if str(file) == "-" else file
     choices = Choices(
         me=me,
@@ -97,6 +98,7 @@ def backup(
     """Save the whole database in a file. It holds memory too, and restores to any engine."""
     from assistant.exchange.backup import other_users, write_backup
 
+    _check_local(file)
     with open_assistant() as assistant:
         if not all_users and (others := assistant.read(other_users)):
             whose = counted(others, "other user")
@@ -115,9 +117,15 @@ def restore(file: Annotated[Path, typer.Argument(help="A file that `quipu backup
     """Fill an empty database from a backup, whole or not at all."""
     from assistant.exchange.backup import restore_backup
 
+    _check_local(file)
     with open_assistant() as assistant:
         copied = restore_backup(assistant.database, file)
     print(f"Restored {copied.summary}.")
+
+
+def _check_local(file: Path) -> None:
+    if file.parts[:1] == ("s3:",):
+        raise BadInput("Only `quipu export` reaches S3. Name a file on this machine.")
 
 
 def _print_imported(imported: Imported, as_json: bool) -> None:

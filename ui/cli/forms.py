@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assistant.errors import BadInput
+from ui.cli import completion
 from ui.cli.common import open_assistant, parse_day, print_json
 
 if TYPE_CHECKING:
@@ -26,18 +27,31 @@ Currency = Annotated[str | None, typer.Option(metavar="CODE", help="A code such 
 Day = Annotated[str | None, typer.Option("--date", metavar="DATE", help="As 2026-03-18. The default is today.")]
 From = Annotated[str | None, typer.Option("--from", metavar="DATE", help="The first day, as 2026-03-01.")]
 To = Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last day.")]
-Group = Annotated[str | None, typer.Option(metavar="NAME", help="A group or trip.")]
+Group = Annotated[str | None, typer.Option(metavar="NAME", help="A group or trip.", autocompletion=completion.groups)]
 Category = Annotated[str | None, typer.Option(metavar="NAME", help="A category, one of your own included.")]
+Person = Annotated[str, typer.Argument(help='A name, or "me".', autocompletion=completion.people)]
 EntryId = Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its first characters.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Record it even if it is a repeat, or over your limit.")]
 With = Annotated[
-    list[str] | None, typer.Option("--with", metavar="NAME", help="Share it equally with you and this person.")
+    list[str] | None,
+    typer.Option(
+        "--with", metavar="NAME", help="Share it equally with you and this person.", autocompletion=completion.people
+    ),
 ]
 Shares = Annotated[
-    list[str] | None, typer.Option("--share", metavar="PART", help="Name every sharer: Sam, Sam=18, Sam=60% or Sam=2x.")
+    list[str] | None,
+    typer.Option(
+        "--share",
+        metavar="PART",
+        help="Name every sharer: Sam, Sam=18, Sam=60% or Sam=2x.",
+        autocompletion=completion.people,
+    ),
 ]
 Payers = Annotated[
-    list[str] | None, typer.Option("--paid-by", metavar="NAME", help="Sam, or Sam=30 for one of several payers.")
+    list[str] | None,
+    typer.Option(
+        "--paid-by", metavar="NAME", help="Sam, or Sam=30 for one of several payers.", autocompletion=completion.people
+    ),
 ]
 Convert = Annotated[
     str | None, typer.Option("--rate", metavar="RATE", help="Book it in another currency: USD=1.10 for each unit paid.")
@@ -45,13 +59,8 @@ Convert = Annotated[
 
 
 def complete_person(typed: str) -> list[str]:
-    with open_assistant() as assistant:
-        return [name for name in assistant.names() if name.casefold().startswith(typed.casefold())]
-
-
-Person = Annotated[
-    str, typer.Argument(help='A name, or "me".', autocompletion=lambda incomplete: complete_person(incomplete))
-]
+    """Its name in version 0.1.0."""
+    return completion.people(typed)
 
 
 def run(build: Callable[[View], Command], *, as_json: bool, yes: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ui.cli import forms
+from ui.cli import completion, forms
 from ui.cli.common import AsJson, open_assistant, parse_day
 from ui.cli.forms import Amount, Category, Currency, Day, Description, Payers, Person, Shares, With, code, number, run
 
@@ -23,18 +23,7 @@ app.add_typer(bills, name="bills", invoke_without_command=True)
 Members = Annotated[
     list[str], typer.Argument(metavar="PERSON", help="Any number of names.", default_factory=list, show_default=False)
 ]
-
-
-def _complete_group(incomplete: str) -> list[str]:
-    from assistant.ledger.groups import group_names
-
-    with open_assistant() as assistant:
-        return [
-            name for name in assistant.read(group_names).values() if name.casefold().startswith(incomplete.casefold())
-        ]
-
-
-GroupName = Annotated[str, typer.Argument(metavar="GROUP", autocompletion=_complete_group)]
+GroupName = Annotated[str, typer.Argument(metavar="GROUP", autocompletion=completion.groups)]
 
 
 def _list(context: typer.Context, of: Literal["people", "groups", "bills"]) -> None:
@@ -114,7 +103,7 @@ def leave(name: GroupName, members: Members, day: Day = None) -> None:
 
 @groups.command()
 def use(
-    name: Annotated[str | None, typer.Argument(metavar="GROUP", autocompletion=_complete_group)] = None,
+    name: Annotated[str | None, typer.Argument(metavar="GROUP", autocompletion=completion.groups)] = None,
     currency: Currency = None,
 ) -> None:
     """Switch to a group, so that "we" means its members. With no name, switch away."""

@@ -105,6 +105,8 @@ def entries(
         )
     if as_json:
         return print_json([entry.to_json() for entry in found])
+    if not found:
+        return print("No entry matches.")
     rows = [(e.id[:8], e.day, e.kind, title(e), price(e), people(e.paid), people(e.shares)) for e in found]
     return print_table([("id", "date", "kind", "what", "amount", "paid by", "for"), *rows], right=[4])
 
@@ -137,6 +139,8 @@ def spending(
         return print_json(
             [{by: s.key or None, "currency": s.currency, "share": share, "paid": paid} for s, share, paid in figures]
         )
+    if not found:
+        return print("No spending matches.")
     rows = [(s.key or "(none)", show(s.share_minor, s.currency), show(s.paid_minor, s.currency)) for s in found]
     return print_table([(by, "share", "paid"), *rows], right=[1, 2])
 

@@ -1,0 +1,30 @@
+"""What Tab offers in a shell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from assistant.errors import QuipuError
+from ui.cli.common import open_assistant
+
+if TYPE_CHECKING:
+    from assistant.conversation.assistant import Assistant
+
+
+def people(incomplete: str) -> list[str]:
+    return _beginning(incomplete, lambda assistant: assistant.names())
+
+
+def groups(incomplete: str) -> list[str]:
+    from assistant.ledger.groups import group_names
+
+    return _beginning(incomplete, lambda assistant: assistant.read(group_names).values())
+
+
+def _beginning(typed: str, names: Callable[[Assistant], Iterable[str]]) -> list[str]:
+    try:
+        with open_assistant(reconnect_seconds=0) as assistant:
+            return [name for name in names(assistant) if name.casefold().startswith(typed.casefold())]
+    except QuipuError:  # It would be printed into the line being typed. The command itself will say it.
+        return []
