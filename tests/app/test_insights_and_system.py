@@ -1,8 +1,13 @@
+import re
+import threading
+from datetime import timedelta
+
 import pytest
 
 from assistant.agents.approvals import latest
 from assistant.agents.proposals import propose_money
 from assistant.agents.tokens import Client
+from assistant.ledger.reports import spending
 from tests.app.driving import running
 from tests.support.ledger import nets
 
@@ -43,3 +48,21 @@ async def test_an_agents_requests_are_announced_and_decided(quipu):
         assert "No agent is waiting" in app.screen
     assert [request.status for request in quipu.read(latest)] == ["approved", "denied", "edited"]
     assert nets(quipu)["Sam"] == "-30.00"
+
+
+async def test_a_history_that_ended_long_ago_fills_the_chart(household, clock):
+    clock.now += timedelta(days=700)
+    async with running(household) as app:
+        await app.press("f7")
+        assert re.search(r"660 +680 +739", app.screen)
+
+
+async def test_insights_claim_nothing_until_they_are_added_up(household, monkeypatch):
+    go_on = threading.Event()
+    monkeypatch.setattr("ui.app.insights.spending", lambda *asked: go_on.wait(30) and spending(*asked))
+    async with running(household) as app:
+        app.app.simulate_key("f7")
+        await app.sees("Adding up")
+        assert "Nothing was spent" not in app.screen
+        go_on.set()
+        await app.sees("$739.10")

@@ -30,9 +30,11 @@ _COLUMN_CELLS = 8
 
 
 def _months(spent: list[Spent], today: date) -> dict[date, int]:
-    """From the first month with spending to this one, the quiet ones included."""
+    """From the first month with spending to this one, or to the last if that was long ago. Quiet ones are included."""
     totals = {date.fromisoformat(f"{each.key}-01"): each.share_minor for each in spent}
     last = max([today.replace(day=1), *totals])
+    if totals and max(totals) < last - relativedelta(months=_LEAST_MONTHS // 2):
+        last = max(totals)
     month = min([last - relativedelta(months=_LEAST_MONTHS - 1), *totals])
     months = {}
     while month <= last:
@@ -63,6 +65,8 @@ class _MonthColumns(Widget, can_focus=True):
         return months[start : start + room]
 
     def render(self) -> Content:
+        if not self.months:
+            return muted("Adding up…")
         if not any(self.months.values()):
             return muted("No spending yet. Each month gets a column here.")
         months = self._in_view()
@@ -93,11 +97,11 @@ class _MonthColumns(Widget, can_focus=True):
 class _CategoryBars(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self.spent: list[Spent] = []
+        self.spent: list[Spent] | None = None
 
     def render(self) -> Content:
         if not self.spent:
-            return muted("Nothing was spent.")
+            return muted("" if self.spent is None else "Nothing was spent.")
         amounts = [show(each.share_minor, each.currency) for each in self.spent]
         names = [text(each.key or "other") for each in self.spent]
         name_cells, amount_cells = min(max(name.cell_length for name in names), 16), max(map(len, amounts))
