@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from assistant.agents.approvals import waiting_count
 from assistant.commands import Command
 from assistant.commands.context import Context, Debt, Hearing, OpenQuestion, PastEntry
 from assistant.commands.dialogue import Ask, Decline
-from assistant.commands.money import ME
+from assistant.commands.memory import Recall
+from assistant.commands.money import ME, Expense
+from assistant.language.dates import period_in
 from assistant.language.lexicon import wordlist
 from assistant.language.parser import understand
 from assistant.ledger.debts import debts
@@ -28,6 +30,7 @@ from assistant.text import fold, stems
 
 _ENTRIES, _TURNS, _MOST_WORDS = 20, 6, 8
 _IDS = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_LOOKS_BACK = re.compile(r"\b(?:(?:was|were) actually|should have been|who paid)\b", re.IGNORECASE)
 QUESTION_LASTS = timedelta(hours=12)  # So that tomorrow's stray "yes" approves nothing.
 
 
@@ -68,21 +71,38 @@ def gather(view: View, channel: str, recalled: Sequence[Recalled] = (), hearing:
 def understood(view: View, words: str, context: Context) -> tuple[Context, tuple[Command, ...]]:
     """Words that seem to be about no recent entry get a second reading, with older entries that they may name."""
     commands = understand(words, context)
-    match commands:
-        case (Decline() | Ask(kind="refund_of"),) if len(context.entries) >= _ENTRIES:
-            context = _with_older_entries(view, context, words)
-            commands = understand(words, context)
+    if len(context.entries) >= _ENTRIES and _may_mean_an_older_entry(words, commands):
+        wider = _with_older_entries(view, context, words)
+        if len(wider.entries) > len(context.entries):
+            return wider, understand(words, wider)
     return context, commands
 
 
+def _may_mean_an_older_entry(words: str, commands: tuple[Command, ...]) -> bool:
+    """Recall brings most of them, but an imported entry has no episode. The search is too slow for every turn."""
+    match commands:
+        case (Decline() | Ask(kind="refund_of" | "entry"),):
+            return True
+        case (Expense() | Recall(),):
+            return bool(_LOOKS_BACK.search(words))
+    return False
+
+
 def _with_older_entries(view: View, context: Context, words: str) -> Context:
-    telling = [word for word in words.split() if len(word) > 2 and fold(word) not in wordlist("grammar")]
-    wanted = stems(" ".join(telling))[:_MOST_WORDS]
+    """Adds the latest that share a word with the turn, within the days that it names if it names any."""
+    telling = [word for word in re.findall(r"\w{3,}", fold(words)) if word not in wordlist("grammar")]
+    # A word that recent entries have, such as "dinner", would fill the places with more of the same.
+    usual = {stem for entry in context.entries for stem in stems(entry.description)}
+    period = period_in(words, view.today, view.settings.locale)
+    wanted = [stem for stem in stems(" ".join(telling)) if period or stem not in usual][:_MOST_WORDS]
     if not wanted:
         return context
-    mentioned, values = joined("OR", [like("w.search_key", f" {word} ") for word in wanted])
+    mentioned, values = joined("OR", [like("w.search_key", f" {stem} ") for stem in wanted])
+    days = period or (date.min, date.max)
+    found = select_entries(
+        view, f"{mentioned} AND e.day BETWEEN ? AND ? AND {STANDING}", [*values, *days], limit=_ENTRIES
+    )
     known = {entry.id for entry in context.entries}
-    found = select_entries(view, f"{mentioned} AND {STANDING}", values, limit=_ENTRIES)
     return replace(context, entries=context.entries + tuple(past_entry(e) for e in found if e.id not in known))
 
 

@@ -116,3 +116,17 @@ def test_an_old_entry_without_an_episode_can_still_be_named(quipu):
     )
     assert quipu.turn("delete the ferry").status == "asked"
     assert [(entry.kind, entry.amount_minor) for entry in quipu.turn("the first one").entries] == [("reversal", 700)]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["delete the dinner at Luigi's", "delete the dinner from January 2", "the dinner at Luigi's was actually 95"],
+)
+def test_an_old_imported_entry_is_found_behind_many_like_it(quipu, words):
+    def dinner(description, day, amount):
+        sides = {"paid": {ME: amount}, "shares": {"Sam": amount}}
+        return Draft(kind="expense", day=day, description=description, currency="USD", **sides)
+
+    later = [dinner("dinner", date(2026, 2, 1) + timedelta(days), 100) for days in range(45)]
+    quipu.change(lambda change: post(change, [dinner("dinner at Luigi's", date(2026, 1, 2), 9000), *later]))
+    assert [entry.amount_minor for entry in quipu.turn(words).entries if entry.kind == "reversal"] == [9000]
