@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from assistant.errors import Unavailable
-from assistant.paths import default_home, private_file
+from assistant.paths import LOG_FILE, default_home, private_file
 from assistant.settings import Settings
 
 _MAX_FILE_BYTES = 1_000_000
@@ -43,7 +43,7 @@ def start_logging(settings: Settings) -> None:
 def log_crash(error: Exception) -> str:
     """For a bug. It is logged even if the log was never started, and the result is one line for the user."""
     started = (handler for handler in logging.getLogger().handlers if isinstance(handler, _LogFile))
-    log = next(started, None) or _LogFile(default_home() / "quipu.log", logging.ERROR, with_words=False)
+    log = next(started, None) or _LogFile(default_home() / LOG_FILE, logging.ERROR, with_words=False)
     failure = {"name": __name__, "msg": "crashed", "levelname": "ERROR", "exc_info": (type(error), error, None)}
     if log.level > logging.CRITICAL:
         return f"Something went wrong inside Quipu ({type(error).__name__}). The log is off, so it has no details."

@@ -131,9 +131,8 @@ class Assistant:
             result, after_commit = self._change(work, prepared.speaker, prepared.vectors, prepared.at)
         if after_commit:
             result = self._finish(result, after_commit, prepared.speaker)
-        _log.info(
-            "turn", extra={"turn_id": result.id, "status": result.status, "channel": prepared.channel, "ms": timings}
-        )
+        ms = {stage: round(spent, 1) for stage, spent in timings.items()}
+        _log.info("turn", extra={"turn_id": result.id, "status": result.status, "channel": prepared.channel, "ms": ms})
         return replace(result, timings_ms={"total": sum(timings.values()), **timings})
 
     def run(

@@ -44,7 +44,9 @@ def as_answer(memory: Memory, today: date) -> str:
     heard = memory.topic in ("fact", "note", "transcript") and memory.source != USER
     if not heard and memory.topic != "mention":
         return sentence(said)
-    return sentence(f"{who_said(memory)}: {said}")
+    told = f"{who_said(memory)}: {said}"
+    # A file or an agent keeps its own spelling: "notes.md", not "Notes.md".
+    return sentence(told) if memory.source in (USER, CONSOLIDATION) else told[0] + sentence(told)[1:]
 
 
 def two_versions(conflict: Conflict) -> str:

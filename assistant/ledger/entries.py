@@ -14,7 +14,7 @@ from assistant.ledger.groups import group_names
 from assistant.ledger.money import plain
 from assistant.ledger.people import Roster
 from assistant.store.change import View
-from assistant.store.database import Row, is_id, marks, new_id
+from assistant.store.database import Row, ids_starting, is_id, marks, new_id
 
 Kind = Literal["expense", "refund", "payment", "reversal"]
 
@@ -31,7 +31,6 @@ _ORDERS: dict[Order, str] = {
     "smallest": "ORDER BY amount_minor, seq DESC",
     "any": "",  # For look-ups by id: asked for an order, the planner would walk that index instead.
 }
-_ID_RANGE = ("00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff")
 _PAGE = 500
 
 
@@ -176,10 +175,8 @@ def entry_by_id(view: View, entry_id: str) -> Entry:
 
 def full_entry_id(view: View, start: str) -> str:
     """The one id that begins like this, since listings show only the first characters."""
-    low, high = (f"{start.lower()}{padding[len(start) :]}" for padding in _ID_RANGE)
-    found = (
-        select_entries(view, "e.id BETWEEN ? AND ?", (low, high), limit=2, order="any") if start and is_id(low) else []
-    )
+    ends = ids_starting(start)
+    found = select_entries(view, "e.id BETWEEN ? AND ?", ends, limit=2, order="any") if ends else []
     if len(found) != 1:
         raise NotFound(f"{'Several entries have' if found else 'No entry has'} an id that starts with {start[:40]!r}.")
     return found[0].id

@@ -130,7 +130,7 @@ def _origins(view: View, doomed: Sequence[Memory]) -> dict[str, Memory]:
                 for each in (*origins, *echoes)
                 if each.topic != "entry" and (fact.shared or not each.shared)
             }
-    return {each.id: each for each in found.values()}
+    return found
 
 
 def _derived(view: View, origin_ids: Sequence[str]) -> dict[str, Memory]:

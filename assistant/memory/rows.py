@@ -12,13 +12,12 @@ from assistant.ledger.people import Roster
 from assistant.memory.records import Kind, Memory, Source, State
 from assistant.store import search
 from assistant.store.change import Change, View
-from assistant.store.database import Row, is_id, marks, new_id
+from assistant.store.database import Row, ids_starting, is_id, marks, new_id
 
 COLUMNS = """id, kind, topic, text, state, replaced_by, confidence, pinned, archived, source, ref, entry_id, surprise,
     uses, valid_from, valid_to, learned_at, recorded_at, owner, place, seq, teller, detail"""
 _NAMES = [name.strip() for name in COLUMNS.split(",")]
 _MOMENTS = ("valid_from", "valid_to", "learned_at", "recorded_at")
-_LOWEST_ID = "00000000-0000-0000-0000-000000000000"
 _MANY = 1_000_000
 
 
@@ -168,8 +167,8 @@ def memory_with_id(view: View, memory_id: str) -> Memory:
 
 def full_id(view: View, start: str) -> str:
     """Lists show the first eight characters of an id, and any unambiguous start will do."""
-    low, high = (start.lower() + filler[len(start) :] for filler in (_LOWEST_ID, _LOWEST_ID.replace("0", "f")))
-    found = select(view, "id >= ? AND id <= ?", low, high, limit=2) if len(start) > 3 and is_id(low) else []
+    ends = ids_starting(start)
+    found = select(view, "id BETWEEN ? AND ?", *ends, limit=2) if ends and len(start) > 3 else []
     if len(found) > 1:
         raise BadInput("More than one memory's id starts like that. Give more of it.")
     if not found:

@@ -19,6 +19,7 @@ Engine = Literal["sqlite", "postgres", "cockroach"]
 Row = tuple[Any, ...]
 
 _PATIENCE_S = 60
+_LOWEST_ID = str(uuid.UUID(int=0))
 _log = logging.getLogger(__name__)
 
 
@@ -32,6 +33,12 @@ def is_id(text: str) -> bool:
         return str(uuid.UUID(text)) == text
     except ValueError:
         return False
+
+
+def ids_starting(start: str) -> tuple[str, str] | None:
+    """The lowest and the highest id that begin like this, if any can."""
+    low, high = (start.lower() + filler[len(start) :] for filler in (_LOWEST_ID, _LOWEST_ID.replace("0", "f")))
+    return (low, high) if start and is_id(low) else None
 
 
 def stamp(moment: datetime) -> str:

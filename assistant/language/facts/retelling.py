@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from assistant.language import lexicon
+from assistant.language.facts.words import listed
 
 _I = re.compile(
     r"(?<![\w'’./@-])(?:(i)(?:['’](m|ve|ll|d)\b|(?: ([a-z]+(?:['’]t)?)\b)?)|(me|my|mine|myself))"
@@ -15,32 +16,9 @@ _AS_YOU = {
     "me": "you", "my": "your", "mine": "yours", "myself": "yourself",
     "we": "you", "our": "your", "ours": "yours", "us": "you", "ourselves": "yourselves",
 }  # fmt: skip
-_THIRD_PERSON = {"am": "is", "have": "has", "do": "does", "go": "goes", "don't": "doesn't", "haven't": "hasn't"}
-_TAKES_S = frozenset(
-    [
-        "like",
-        "love",
-        "hate",
-        "prefer",
-        "live",
-        "work",
-        "own",
-        "drive",
-        "need",
-        "want",
-        "take",
-        "eat",
-        "drink",
-        "speak",
-        "play",
-        "keep",
-        "use",
-        "wear",
-        "pay",
-        "study",
-        "park",
-    ]
-)
+_THIRD_PERSON = {
+    "am": "is", "have": "has", "do": "does", "go": "goes", "study": "studies", "don't": "doesn't", "haven't": "hasn't",
+}  # fmt: skip
 
 
 def to_you(text: str) -> str:
@@ -68,8 +46,8 @@ def to_name(text: str, name: str) -> str:
             return f"{name} {({'m': 'is', 've': 'has', 'll': 'will', 'd': 'would'})[short.lower()]}"
         if not verb:
             return name
-        third = _THIRD_PERSON.get(verb.replace("’", "'"), verb + "s" if verb in _TAKES_S else verb)
-        return f"{name} {third.replace('studys', 'studies')}"
+        third = _THIRD_PERSON.get(verb.replace("’", "'"), verb + "s" if verb in listed("takes_s") else verb)
+        return f"{name} {third}"
 
     return _I.sub(swap, text)
 
