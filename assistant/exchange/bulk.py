@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """Entries form no cycles, and searching a hundred thousand of them for some takes a fifth of the time."""
+    """Entries form no cycles, and searching a hundred thousand of them for some takes up to a fifth of the time."""
     collecting = gc.isenabled()
     gc.disable()
     try:
