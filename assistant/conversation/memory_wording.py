@@ -45,8 +45,8 @@ def as_answer(memory: Memory, today: date) -> str:
     if not heard and memory.topic != "mention":
         return sentence(said)
     told = f"{who_said(memory)}: {said}"
-    # A file or an agent keeps its own spelling: "notes.md", not "Notes.md".
-    return sentence(told) if memory.source in (USER, CONSOLIDATION) else told[0] + sentence(told)[1:]
+    # A file keeps its own spelling: "notes.md", not "Notes.md".
+    return told[0] + sentence(told)[1:] if memory.source.startswith("import:") else sentence(told)
 
 
 def two_versions(conflict: Conflict) -> str:
