@@ -239,12 +239,13 @@ class _Fit:
 
     @property
     def _unasked_head(self) -> Word | None:
-        """The "books" of "the library books", when only the library was asked about."""
+        """The "books" of "the library books", or the "key" of "the key to the shed", when only the rest was asked."""
         question, subject = self._question, self._claim.subject
-        if any(word.low in ("thing", "things", "stuff") for word in question.words):
+        if any(word.low in ("thing", "things", "stuff", "get") for word in question.words):
             return None
         unasked = self._unasked(subject)
         heads = [b for a, b in pairwise(subject) if a.shape != "name" and has(question.needed, a) and b in unasked]
+        heads += [a for a, b in pairwise(subject) if b.low in ("to", "for") and a in unasked]
         return next((head for head in heads if not head.shape and not head.means("aspects")), None)
 
     def _is_about_something_else(self) -> bool:

@@ -143,7 +143,7 @@ def _wants(low: str, words: tuple[Word, ...], told: list[Word]) -> Wants:
         return "where"
     if first in ("who", "whom", "whose") or re.search(r"\bwhich (one )?of (us|my|our|the)\b", low):
         return "everything" if told and all(word.shape == "name" for word in told) and len(words) < 5 else "who"
-    if _NUMBER.search(low) or any(word.low == "number" for word in words):
+    if _NUMBER.search(low) or any(word.low in ("number", "height", "weight") for word in words):
         return "number"
     return "name" if any(word.among("naming") for word in words) else "what"
 

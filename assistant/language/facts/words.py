@@ -222,7 +222,7 @@ def _with_spans(text: str, words: list[Word]) -> list[Word]:
     joined = words[:1]
     for at, word in enumerate(words[1:], 1):
         last, after = joined[-1], words[at + 1 : at + 2]
-        if last.shape in ("number", "clock") and word.among("clock"):
+        if (last.shape in ("number", "clock") or last.low == "one") and word.among("clock"):
             joined[-1] = replace(last, end=word.end, shape="clock")
         elif last.shape == "number" and not any(each.isdigit() for each in last.low + word.low) and _is_spoken(word):
             joined[-1] = replace(word, start=last.start)
@@ -255,7 +255,8 @@ def _with_figures(text: str, word: Word) -> Word:
     if word.shape == "day" and word.among("weekdays", "months"):
         return replace(word, senses=frozenset({said[:3] + "."}))
     if word.shape == "clock":
-        return replace(word, senses=frozenset({re.sub(r"[ .]|:00", "", said)}))
+        spoken = figures_in(said) if said.isalpha() else ()  # "At eight" is "at 8", and what "not eight" denies.
+        return replace(word, senses=frozenset({re.sub(r"[ .]|:00", "", said), *map(str, spoken)}))
     plain = re.fullmatch(r"[$€£¥#]?(?:[1-9][\d,]*(?:\.\d+)?(?:st|nd|rd|th)?|[a-z -]+)", said)
     if word.shape in ("number", "day") and plain and (figures := figures_in(said.lstrip("#"))):
         return replace(word, senses=frozenset(f"{figure.normalize():f}" for figure in figures))
