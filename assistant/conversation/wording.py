@@ -8,6 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.commands.household import Repeat
 from assistant.commands.money import LOAN, ME
+from assistant.language.rules import you
 from assistant.ledger.debts import Pair, direct_debts
 from assistant.ledger.entries import Draft
 from assistant.ledger.money import show
@@ -19,7 +20,7 @@ _MOST_SPOKEN = 8
 
 
 def who(name: str) -> str:
-    return "you" if name == ME else name
+    return you(name)
 
 
 def whose(name: str) -> str:

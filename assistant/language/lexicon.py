@@ -1,6 +1,7 @@
 """The word lists in `assets/language/`, and a dictionary that tells ordinary words from names."""
 
 import gzip
+import re
 import tomllib
 from bisect import bisect_left
 from functools import cache, lru_cache
@@ -62,6 +63,12 @@ def is_ordinary(word: str) -> bool:
     return "-" in word and all(is_ordinary(part) for part in word.split("-"))
 
 
+def is_mostly_unknown(text: str) -> bool:
+    """Whether a text is in another language, where the parser would still find the numbers and the names."""
+    plain = [word for word in re.findall(r"[^\W\d]{2,}", text) if word.islower()]
+    return sum(not is_ordinary(word) for word in plain) > max(2, len(plain) / 2)
+
+
 def is_noun(word: str) -> bool:
     """Whether a word can name a thing. One that no list knows probably does."""
     if word in _not_nouns():
@@ -79,13 +86,15 @@ def is_verb(word: str) -> bool:
 
 
 def is_base_verb(word: str) -> bool:
-    return _senses(word).get("verb") == word
+    return base_verb(word) == word
 
 
 def is_finite_verb(word: str) -> bool:
     """Whether a word surely carries a clause: "paid", "owes", "wants", but not "drinks"."""
-    if word in wordlist("finite_verbs") or word == "'s":
-        return word != "'s"
+    if word == "'s":
+        return False  # The dictionary has it as "is".
+    if word in wordlist("finite_verbs"):
+        return True
     senses = _senses(word)
     return senses.get("verb", word) != word and "noun" not in senses and not word.endswith("ing")
 
@@ -98,9 +107,12 @@ def singular(word: str) -> str:
 
 
 def stem(word: str) -> str:
-    """One form for "rehearsals" and "rehearsal", or "parking" and "parked"."""
+    """One form for "rehearsals" and "rehearsal", or "parking" and "parked".
+
+    It is a real word, to be looked for in the word lists, as a stemmer's "rehears" would not be.
+    """
     word = singular(word)
-    return _senses(word).get("verb", word) if word.endswith(("ing", "ed")) else word
+    return (base_verb(word) or word) if word.endswith(("ing", "ed")) else word
 
 
 def base_verb(word: str) -> str | None:

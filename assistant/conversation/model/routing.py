@@ -1,7 +1,5 @@
 """Which turns go to a model. What the local parser fully understands stays local, free and instant."""
 
-import re
-
 from assistant.commands import Command
 from assistant.commands.dialogue import Ask, Cancel, Confirm, Decline, Say
 from assistant.commands.memory import Recall, Remember
@@ -11,7 +9,7 @@ from assistant.conversation.model.tools import MODEL_QUESTION
 from assistant.conversation.results import Prepared
 from assistant.language.facts.clauses import clauses_of
 from assistant.language.facts.worth import is_firm
-from assistant.language.lexicon import is_ordinary
+from assistant.language.lexicon import is_mostly_unknown
 from assistant.text import fold
 
 _UNCLEAR = "unclear"  # The kind of the parser's question about words that it could not place.
@@ -27,19 +25,13 @@ def needs_model(assistant: Assistant, prepared: Prepared) -> bool:
             return True
         case (Recall() | Remember(explicit=False),):
             return assistant.rehearse(prepared).status == "declined"
-        case (Ask(),) if _is_mostly_unknown(prepared.words):
+        case (Ask(),) if is_mostly_unknown(prepared.words):
             return True
     return any(map(_is_puzzled, prepared.commands))
 
 
 def _is_puzzled(command: Command) -> bool:
     return (isinstance(command, Decline) and command.puzzled) or (isinstance(command, Ask) and command.kind == _UNCLEAR)
-
-
-def _is_mostly_unknown(words: str) -> bool:
-    """In another language the parser still finds the numbers and names, and would ask about all the rest."""
-    plain = [word for word in re.findall(r"[^\W\d]{2,}", words) if word.islower()]
-    return sum(not is_ordinary(word) for word in plain) > max(2, len(plain) / 2)
 
 
 def _states_a_fact(text: str) -> bool:
