@@ -202,9 +202,7 @@ def _shares(expense: Expense, draft: Draft) -> Expense:
     if absent := [name for name in leaving if name not in old]:
         raise Refusal(f"That entry is not shared by {you(absent[0])}.")
     uneven = any(share.exact is not None or share.percent is not None for share in expense.shares)
-    if len(names) == 1 and (
-        draft.first("even", "split", "ratio", "ways") or any("splits" in f.slots for f in draft.all("present"))
-    ):
+    if len(names) == 1 and (draft.first("even", "split", "ratio", "ways") or draft.splits("present")):
         names = list(distinct((*payers, *names, ME)))
     if not names or head_count(draft) not in (None, len(names)) or (len(names) == 1 and draft.first("even", "split")):
         raise who_shares(payers)

@@ -15,7 +15,7 @@ from assistant.language.amending import amended, read_changes
 from assistant.language.categories import category_of, key_words
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, find_roles
 from assistant.language.lexicon import is_finite_verb, stem, wordlist
-from assistant.language.marks import FIGURES, PEOPLE
+from assistant.language.marks import FIGURES, PEOPLE, Mark
 from assistant.language.names import is_strange
 from assistant.language.numbers import figures_in
 from assistant.language.questions import question_start
@@ -91,11 +91,25 @@ def _is_news(said: Said, earlier: str) -> bool:
     """ "Our landlord is called Mr Okafor" names somebody, but does not say that he shares a bill or paid it."""
     findings = find_roles(said.afresh())
     to_the_point = any(f.role in _TO_THE_POINT or "splits" in f.slots for f in findings)
-    idle = wordlist("grammar") | wordlist("informal") | wordlist("chatter") | wordlist("round_names")
     clause = next((mark.clause for mark in said.of_kind(*PEOPLE)), None)
-    spare = [mark.word for mark in said.free("word") if mark.clause == clause and mark.word not in idle]
+    spare = [mark for mark in said.free("word") if mark.clause == clause]
     said.afresh()
-    return not to_the_point and any(not key_words(word) <= key_words(earlier) for word in spare)
+    return not to_the_point and _has_new_words(spare, earlier)
+
+
+def _counts_something_else(said: Said, earlier: str) -> bool:
+    """ "My sister turns 30" and "Kit is 34" are no prices."""
+    number = said.of_kind("number")[0]
+    clause = said.part([mark for mark in said.marks if mark.clause == number.clause])
+    if number.value.is_money or len(said.of_kind("number")) > 1 or not clause.says("answers", "present_tense"):
+        return False
+    return _has_new_words(clause.of_kind("word", "person"), earlier)
+
+
+def _has_new_words(marks: Sequence[Mark], earlier: str) -> bool:
+    idle = wordlist("grammar") | wordlist("informal") | wordlist("chatter") | wordlist("round_names")
+    words = [mark.word for mark in marks if mark.word not in idle | wordlist("about_entries")]
+    return any(not key_words(word) <= key_words(earlier) for word in words)
 
 
 def _about_held(said: Said, question: OpenQuestion) -> Answer | None:
@@ -219,7 +233,7 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
     if kind == "who" and state["span"]:
         return _in_place(answer, state) if answer.others else None
     if kind in ("amount", "size"):
-        fits = bool(answer.of_kind("number"))
+        fits = bool(answer.of_kind("number")) and not _counts_something_else(answer, state["words"])
     elif kind == "sharers":
         verdict = _verdict(said)
         agrees = verdict and all(mark.value.kind == "we" for mark in people) and not said.of_kind(*FIGURES)
@@ -250,6 +264,8 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
     else:
         fits = bool(answer.of_kind(*FIGURES) or answer.others or answer.says("answers", "about_split"))
         fits, news["clarified"] = fits and kind in ("split", "ratio", "unclear", "rest"), True
+    if not fits and _verdict(said) and len(said.marks) < 3 and not said.has("ok", "okay", "fine"):
+        return (Ask(question.text, kind, state),)  # "Yes" does not say who, or how much.
     if not fits or not text:
         return (Cancel(),) if _verdict(said) is False and len(said.marks) < 4 else None
     return _joined(state, text, news)
@@ -262,7 +278,7 @@ def _joined(state: Mapping[str, Any], text: str, news: Mapping[str, Any]) -> Rer
 
 def _without_lead_in(said: Said) -> Said:
     lead = said.says("answers", "lead_in")
-    return said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]) if lead else said
+    return said.after(lead) if lead else said
 
 
 def _in_place(answer: Said, state: Mapping[str, Any]) -> Reread:

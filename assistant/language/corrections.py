@@ -8,7 +8,6 @@ from assistant.commands import Command
 from assistant.commands.context import PastEntry
 from assistant.commands.memory import Recall, Remember
 from assistant.commands.money import ME, Edit, Expense, Refund
-from assistant.commands.rules import TeachRule
 from assistant.language.accounting import account_for
 from assistant.language.amending import amended, old_values, read_changes
 from assistant.language.categories import category_of, is_thing, key_words
@@ -18,7 +17,7 @@ from assistant.language.lexicon import stem, wordlist
 from assistant.language.marks import PEOPLE, Mark
 from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, just_posted, narrowed, the_one
+from assistant.language.referents import entries_named, just_posted, just_taught, narrowed, the_one
 from assistant.language.things import description_of
 from assistant.language.transfers import TRANSFER_ROLES, people_of
 from assistant.ledger.money import show_decimal
@@ -142,7 +141,7 @@ def _offers_a_change(draft: Draft, told: bool, cued: bool) -> bool:
 def _is_about_something_else(draft: Draft) -> bool:
     """A rule or a fact that was just told, or whatever "actually the door code is 4471" names."""
     said = draft.said
-    if any(isinstance(command, TeachRule) for turn in said.context.turns[:1] for command in turn.commands):
+    if just_taught(said.context):
         return True
     if _last_turn_told_a_fact(said) and not draft.first(*_CHANGES, "join", "leave", "present"):
         return True

@@ -51,6 +51,10 @@ class Draft:
             self.first("even")
         )
 
+    def splits(self, *roles: str) -> bool:
+        """Whether a phrase in one of these roles says "split" or "share", and not just who was there."""
+        return any("splits" in finding.slots for finding in self.all(*roles))
+
     def people(self, *roles: str, slot: str = "people") -> list[Mark]:
         return [mark for finding in self.all(*roles) for mark in people_in(finding, slot)]
 

@@ -91,7 +91,7 @@ def _prices(said: Said, findings: list[Finding], or_an_extra: bool = True) -> li
         if len(lone) == 1 and not any(f.role in ("each", *TRANSFER_ROLES) for f in findings):
             prices = (
                 [_as_price(lone[0], findings)]
-                if (lone[0].role == "extra" and or_an_extra) or "thing" in lone[0].slots
+                if (lone[0].role == "extra" and or_an_extra) or ("thing" in lone[0].slots and "of" not in lone[0].slots)
                 else []
             )
     cut = max((mark.start for mark in said.marks if mark.repaired), default=0)

@@ -209,7 +209,7 @@ def _sharers(
     if len(payers) > 1 and ME in payers:
         return Sharers(tuple(payers)), (), None
     group = context.current_group
-    if group and expense.group and (tuple(payers) != (ME,) or belongs(expense.category, "travel")):
+    if group and expense.group and (tuple(payers) != (ME,) or belongs(expense.category, "travel") or head_count(draft)):
         raise _for_the_group(group)
     if tuple(payers) != (ME,) or draft.first("same", "joins") or draft.said.has("between", "among"):
         raise who_shares(payers)

@@ -40,7 +40,7 @@ def likely_residents(context: Context) -> tuple[str, ...]:
 
 def rules_after_a_move(context: Context, words: str, came: Sequence[str], went: Sequence[str]) -> Iterator[Command]:
     """A rule holds names, and so would go on billing somebody who has moved out."""
-    home, uneven = set(residents(context)), []
+    home, uneven = set(likely_residents(context)), []
     for rule, shares in _home_rules(context):
         old = [share.person for share in shares]
         new = [name for name in distinct((*old, *(came if set(old) == home else ()))) if name not in went]

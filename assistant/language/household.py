@@ -50,7 +50,7 @@ def read_household(said: Said) -> list[Command]:
         commands += followed
         for mark in moved:
             mark.role = mark.role or "moved"
-    return _as_one_group(commands, said)
+    return _as_one_group(_as_one_change(commands, said.context), said)
 
 
 def introductions(said: Said) -> list[Command]:
@@ -225,6 +225,15 @@ def _leave_group(finding: Finding, said: Said) -> Iterator[Command]:
     words = {mark.word for mark in finding.slots.get("name", ())}
     if group or (context.current_group and (not words or words & set(_GROUP_WORDS))):
         yield LeaveGroup(group.name if group else None, close="close" in finding.slots)
+
+
+def _as_one_change(commands: list[Command], context: Context) -> list[Command]:
+    """ "Kit moved out and Lu moved in" is read back once, and there was never a time with both."""
+    match commands:
+        case [NamePeople(label, change="add"), NamePeople(other, change="remove"), *rest] if label == other:
+            now = labels_for(label, knowing(context, commands[:2]).labels)[0].people
+            return [NamePeople(label, now), *rest]
+    return commands
 
 
 def _as_one_group(commands: list[Command], said: Said) -> list[Command]:

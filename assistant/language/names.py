@@ -42,9 +42,11 @@ def mark_names(marks: list[Mark], known: dict[str, str], not_people: Collection[
             accept(mark)
     # Each name that is accepted can vouch for its neighbours, and for itself elsewhere in the turn.
     for _ in range(3):
-        book = Phrasebook("names_in_place", marks) if any(mark.kind == "name" for mark in looks) else None
-        for role, allowed in _PLACES.items() if book else ():
-            for finding in book.find(role) if book else ():
+        if not any(mark.kind == "name" for mark in looks):
+            break
+        book = Phrasebook("names_in_place", marks)
+        for role, allowed in _PLACES.items():
+            for finding in book.find(role):
                 for mark in finding.slots["name"]:
                     if looks[mark] in allowed:
                         accept(mark)
@@ -178,7 +180,7 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     goes_on = after.word in wordlist("list_joins") or after.kind in (*PEOPLE, "name")
     gets_a_thing = before.word == "and" and at(marks, index - 3).word in ("bought", "got")
     if left.kind == "person" and (
-        gets_a_thing or not (after.kind == "word" and is_noun(after.word) and not _is_chatter(after))
+        gets_a_thing or not (after.kind == "word" and is_noun(after.word) and after.word not in wordlist("after_names"))
     ):
         priced = after.kind == "number" or after.word in ("was", "is", "for")
         described = any(is_thing(mark.word) for mark in marks[max(0, index - 8) : index] if mark.kind == "word")
@@ -210,10 +212,6 @@ def _in_list(marks: Sequence[Mark], index: int) -> bool:
     return introduced or (
         joined and before.kind == "stop" and at(marks, place + 1).word in ("and", ",") and right.word != "me"
     )
-
-
-def _is_chatter(mark: Mark) -> bool:
-    return mark.word in wordlist("after_names")
 
 
 def restore_apostrophes(marks: list[Mark], known: dict[str, str]) -> list[Mark]:

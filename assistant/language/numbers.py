@@ -302,6 +302,8 @@ def _currency(marks: Sequence[Mark], index: int) -> _Reading | None:
     found = _currency_at(marks, index)
     announced = at(marks, index - 1).word in ("in", "use", "using") or at(marks, index - 2).word == "currency"
     announced = announced and not is_noun(at(marks, index + 1).word)
+    link = index - (2 if at(marks, index - 1).word == "the" else 1)  # "30 koruna to the pound."
+    announced = announced or (at(marks, link).word in ("to", "per") and _currency_at(marks, link - 1) is not None)
     weak = (marks[index].word in wordlist("weak", "currencies") and not announced) or at(marks, index + 1).word == "of"
     return (found[0], "currency", found[1]) if found and not weak else None
 

@@ -110,9 +110,7 @@ def _read_turn(said: Said, parts: int = 1) -> Commands:
         return (Decline("I didn't catch any words. Try: I paid 60 for dinner with Sam."),)
     if lead := said.says("requests", "remember"):
         said = replace(said, settled={**said.settled, "told_to_remember": True})
-        return _read_telling(said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]), parts) or read_statement(
-            said
-        )
+        return _read_telling(said.after(lead), parts) or read_statement(said)
     if commands := read_small_talk(said) or _read_after_undo(said, parts) or read_request(said):
         return commands
     start = question_start(said)
@@ -169,7 +167,7 @@ def _read_rest(said: Said, marks: Sequence[Mark], done: Sequence[Command], parts
 def _read_after_undo(said: Said, parts: int) -> Commands | None:
     """ "Scratch that, I paid 45 for the taxi" corrects; "undo that. I lent Sam 20" undoes and goes on."""
     lead = said.says("undoing", "leading")
-    rest = said.part(said.marks[said.marks.index(lead.marks[-1]) + 1 :]) if lead else None
+    rest = said.after(lead) if lead else None
     if not rest or parts > 1 or not rest.of_kind("number") or not said.context.entries:
         return None
     if correction := read_correction(said):

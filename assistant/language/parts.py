@@ -159,7 +159,9 @@ def _comes_off_the_top(finding: Finding, draft: Draft, names: Sequence[str], sha
         )
     priced = {name for other in draft.people("part", "item") for name in other.value.names}
     joined = draft.first("with", "among", "split", "even")
-    if finding.role != "item" or not joined or set(sharers) <= priced or not (draft.price or draft.first("payer")):
+    told_whole = draft.price or draft.first("payer")
+    of_an_entry = "of" in finding.slots and not told_whole  # A correction: "12 of that was Sam's".
+    if finding.role != "item" or set(sharers) <= priced or not (of_an_entry or (joined and told_whole)):
         return False
     if "rest" not in draft.said.settled:
         verb = "do" if tuple(names) == (ME,) or len(names) > 1 else "does"

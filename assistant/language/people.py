@@ -6,6 +6,7 @@ from dataclasses import replace
 from assistant.commands.context import Context
 from assistant.commands.money import ME
 from assistant.language.categories import is_thing
+from assistant.language.home import residents
 from assistant.language.lexicon import is_finite_verb, is_noun, wordlist
 from assistant.language.marks import PEOPLE, Kind, Mark, at, merged
 from assistant.language.names import mark_names, restore_apostrophes
@@ -126,6 +127,9 @@ def _label(marks: Sequence[Mark], index: int, start: int, end: int, context: Con
         return Who("label", (ME, *people) if whole else people, words, labels[0].fact_id)
     if found := _group(words, before, context):
         return found
+    all_of_it = marks[start - 1].word in ("whole", "entire") or before.word in ("with", "between", "among")
+    if words in wordlist("homes", "names") and all_of_it and (home := residents(context)):
+        return Who("label", home, words) if before.word in ("with", "between", "among", "by") else None
     if end - start > 1:
         plain = marks[index].word in ("my", "our") and not any(
             mark.word in wordlist("grammar") or is_finite_verb(mark.word) for mark in marks[start:end]
@@ -179,14 +183,20 @@ def _mark_owners(marks: list[Mark]) -> list[Mark]:
         starts = at(result, len(result) - 2).kind == "stop" or at(result, len(result) - 2).word in wordlist("openers")
         if mark.word in ("he", "she") and before.kind == "person" and before.value.is_named and starts:
             continue  # "Ana she paid".
-        if mark.word == "'s" and before.kind in ("fraction", "percent", "number"):
+        # "Rent's 900 a month."
+        priced = before.kind == "word" and after.kind == "number" and at(marks, index + 2).word in ("a", "per", "every")
+        if mark.word == "'s" and (priced or before.kind in ("fraction", "percent", "number")):
             result.append(replace(mark, word="is"))
         elif mark.word != "'s" or before.kind != "person":
             result.append(mark)
         elif after.word in wordlist("after_is") or (
             after.kind == "word" and after.word.endswith("ed") and is_finite_verb(after.word)
         ):
-            mark.word = "has" if is_finite_verb(after.word) or after.word in ("just", "already", "been") else "is"
+            mark.word = (
+                "has"
+                if is_finite_verb(after.word) or after.word in ("just", "already", "been", "given", "taken")
+                else "is"
+            )
             result.append(mark)
         else:
             result[-1] = merged([before, mark], "owner", before.value)
@@ -268,9 +278,12 @@ def _listed_with(marks: Sequence[Mark], index: int) -> set[str]:
 def _people_lately(context: Context) -> list[str]:
     """Whom the last turns were about."""
     known = known_names(context)
-    for turn in context.turns[:3]:
+    for index, turn in enumerate(context.turns[:3]):
         entries = [entry for entry in context.entries if entry.id in turn.entry_ids]
-        named = [known[mark.word] for mark in tokens(turn.words) if mark.word in known]
+        # A bare "yes" is about whoever the words that it answered were about.
+        asked = [earlier.words for earlier in context.turns[index + 1 : index + 2] if earlier.status == "asked"]
+        spoken = ([known[mark.word] for mark in tokens(words) if mark.word in known] for words in (turn.words, *asked))
+        named = next(filter(None, spoken), [])
         if people := [
             name for name in distinct(named or [n for e in entries for n in (*e.paid, *e.shares)]) if name != ME
         ]:

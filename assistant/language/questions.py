@@ -32,7 +32,7 @@ from assistant.language.prices import currency_of
 from assistant.language.reading import Said
 from assistant.language.referents import entries_about, entries_named, just_posted
 from assistant.language.things import thing_runs
-from assistant.language.who import distinct, group_named
+from assistant.language.who import distinct, group_named, labels_for
 
 _Reader = Callable[[Finding, Said], Command | None]
 
@@ -259,6 +259,11 @@ def _list(finding: Finding, said: Said) -> Command | None:
     return ShowList(kind)
 
 
+def _home(finding: Finding, said: Said) -> Command | None:
+    labels = labels_for("roommates", said.context.labels)
+    return Recall(f"Who are my {labels[0].label}?") if labels and not said.others else None
+
+
 def _follow_up(finding: Finding, said: Said) -> Command | None:
     """ "And Priya?", "what about last month?": the last question again, with one thing changed."""
     earlier = next((command for turn in said.context.turns[:1] for command in turn.commands), None)
@@ -277,6 +282,7 @@ def _follow_up(finding: Finding, said: Said) -> Command | None:
 
 _READERS: dict[str, _Reader] = {
     "follow_up": _follow_up,
+    "home": _home,
     "list": _list,
     "rules": _rules,
     "statement": _statement,

@@ -37,6 +37,9 @@ class Said:
     def part(self, marks: Sequence[Mark]) -> "Said":
         return replace(self, marks=marks)
 
+    def after(self, finding: Finding) -> "Said":
+        return self.part(self.marks[self.marks.index(finding.marks[-1]) + 1 :])
+
     def afresh(self) -> "Said":
         """With the roles of an earlier attempt taken away."""
         for mark in self.marks:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from assistant.commands.context import Context, PastEntry
 from assistant.commands.money import ME
+from assistant.commands.rules import Rule, TeachRule
 from assistant.language.categories import belongs, category_named, category_of, key_words
 from assistant.language.doubts import Doubt, option
 from assistant.language.lexicon import stem, wordlist
@@ -53,6 +54,11 @@ def just_posted(context: Context, turns_back: int = 1) -> list[PastEntry]:
     """What the latest turns posted, if it still stands."""
     ids = next((turn.entry_ids for turn in context.turns[:turns_back] if turn.entry_ids), ())
     return [entry for entry in context.entries if entry.id in ids]
+
+
+def just_taught(context: Context, turns_back: int = 1) -> list[Rule]:
+    commands = (command for turn in context.turns[:turns_back] for command in turn.commands)
+    return [command.rule for command in commands if isinstance(command, TeachRule)]
 
 
 def narrowed(entries: Sequence[PastEntry], marks: Sequence[Mark]) -> list[PastEntry]:

@@ -1,24 +1,29 @@
 """Turns that report money back on an expense."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from assistant.commands import Command
+from assistant.commands.household import AddPerson
 from assistant.commands.money import LOAN, Refund
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import names_of, people_in
 from assistant.language.lexicon import wordlist
 from assistant.language.moods import real_only
+from assistant.language.patterns import Finding
 from assistant.language.prices import currency_of, day_of, find_prices, value_of
 from assistant.language.reading import Said
 from assistant.language.referents import entries_named, just_posted, the_one
 from assistant.language.rules import you
 from assistant.language.things import description_of
+from assistant.language.who import known_names
 
 
 def read_refund(said: Said) -> tuple[Command, ...] | None:
     findings = real_only(said, said.afresh().book("refunds").claim("person", "refund"))
     refunds = [finding for finding in findings if finding.role == "refund"]
+    _check_for_a_shop([finding for finding in findings if finding.role == "person"], said)
     if not refunds or any(f.role == "person" for f in findings):
         return None
     prices = [mark for f in refunds if (mark := f.one("amount"))] or find_prices(said.marks)
@@ -61,6 +66,16 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
     if loose := find_prices(said.marks):
         raise Doubt(f"I heard {loose[0].text} too. How much came back?", "amount", total=True)
     return (refund,)
+
+
+def _check_for_a_shop(findings: Sequence[Finding], said: Said) -> None:
+    """A new name that gives money back on something in the books is more likely the shop than a friend."""
+    known = known_names(said.context)
+    for mark in (mark for finding in findings for mark in finding.slots.get("named", ())):
+        if mark.word not in known and said.has("back", "refund", "refunded") and entries_named(said):
+            options = [option("friend person", True, AddPerson(mark.value.names[0])), option("shop business", False)]
+            question = f"Is {mark.value.names[0]} someone you share costs with?"
+            raise Doubt(question, "is_person", key=f"person:{mark.word}", options=options, yes_no=True)
 
 
 def _what_it_is_on(said: Said) -> Said:

@@ -6,14 +6,14 @@ from assistant.commands.household import StopRepeating
 from assistant.commands.memory import Forget
 from assistant.commands.money import Undo
 from assistant.commands.reports import Export
-from assistant.commands.rules import ForgetRules, TeachRule
+from assistant.commands.rules import ForgetRules
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, option
 from assistant.language.lexicon import table, wordlist
 from assistant.language.patterns import Finding
 from assistant.language.questions import rules_about, search_of, subject_of
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, just_posted
+from assistant.language.referents import entries_named, just_posted, just_taught
 from assistant.language.rules import describe
 from assistant.text import listed
 
@@ -56,7 +56,7 @@ def _decide(finding: Finding, said: Said) -> Command:
     if "with" in finding.slots:
         return Decide(True, request, edit=rest, place=place)
     # "Approve the taxi" may mean a request that is not the one waiting.
-    after = said.marks[said.marks.index(finding.marks[-1]) + 1 :]
+    after = said.after(finding).marks
     plain = all(mark.kind == "stop" or mark.word in wordlist("closers") for mark in after)
     return Decide(True, request, place=place) if plain else ShowApprovals()
 
@@ -83,7 +83,7 @@ def _forget_rule(finding: Finding, said: Said) -> Command | None:
         return None
     ids = rules_about(said)
     if ids is None:
-        ids = tuple(known.id for known in context.rules) if said.has("all", "every", "rules") else _just_taught(said)
+        ids = tuple(known.id for known in context.rules) if said.has("all", "every", "rules") else _latest_rules(said)
     elif len(ids) > 1 and not said.has("all", "rules") and not subject_of(said):
         return _which_rule(said, ids)
     if not ids and len(context.rules) > 1 and not subject_of(said) and "firm" in finding.slots:
@@ -100,9 +100,9 @@ def _which_rule(said: Said, ids: tuple[str, ...]) -> Command:
     raise Doubt(f"Which rule: {listed(labels, 'or')}?", "which_rule", options=options)
 
 
-def _just_taught(said: Said) -> tuple[str, ...]:
+def _latest_rules(said: Said) -> tuple[str, ...]:
     context = said.context
-    taught = [c.rule for turn in context.turns[:1] for c in turn.commands if isinstance(c, TeachRule)]
+    taught = just_taught(context)
     rules = [known for known in context.rules if known.rule in taught]
     return tuple(
         known.id for known in rules or (context.rules[-1:] if len(context.rules) == 1 or said.has("last") else ())
@@ -114,8 +114,8 @@ def _forget(finding: Finding, said: Said) -> Command | None:
     if "that" in finding.slots:
         if "firm" not in finding.slots:
             return None
-        if any(isinstance(command, TeachRule) for turn in context.turns[:1] for command in turn.commands):
-            return ForgetRules(_just_taught(said))
+        if just_taught(context):
+            return ForgetRules(_latest_rules(said))
         return Undo() if just_posted(context) else Forget()
     if not about or ("told" not in finding.slots and entries_named(said) and not context.facts):
         return None

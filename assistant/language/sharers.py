@@ -77,7 +77,8 @@ def head_count(draft: Draft) -> int | None:
     counts += [
         int(mark.value.value)
         for index, mark in enumerate(marks)
-        if mark.role == "label" and at(marks, index - 1).word == "for" and draft.said.others
+        if mark.role == "label" and at(marks, index - 1).word == "for"
+        and (draft.said.others or draft.said.context.current_group)
         and (at(marks, index + 1).word in ("people", "with") or at(marks, index + 1).kind == "stop")
     ]  # fmt: skip
     halves = draft.said.says("cues", "halves") and not draft.first("among", "with", "present", *PART_ROLES)
@@ -111,7 +112,7 @@ def named_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
     if present and not only_the_payer and not (we and len(present) == 1):
         names = _expand(present, draft)
         if not set(payers) <= set(names):
-            splits = any("splits" in finding.slots for finding in draft.all("present"))
+            splits = draft.splits("present")
             if len(names) == 1 and ME in payers:
                 names = (ME, *names)
             elif not splits:
@@ -138,7 +139,7 @@ def _with(draft: Draft, payers: Sequence[str], with_: list[Mark], for_: list[Mar
     else:
         raise who_shares(payers)
     guests = _expand([mark for mark in for_ if mark.value.kind != "we"], draft)
-    splits = any("splits" in finding.slots for finding in draft.all("with"))
+    splits = draft.splits("with")
     if ME in guests or not (splits or category_of(draft.description) == "gifts" or set(guests) <= set(names)):
         if ME not in guests:
             raise who_shares(payers)

@@ -43,7 +43,7 @@ from assistant.language.marks import FIGURES, PEOPLE, Mark, merged
 from assistant.language.parts import divide
 from assistant.language.prices import code_for, currency_of, find_prices
 from assistant.language.reading import Said
-from assistant.language.referents import just_posted
+from assistant.language.referents import just_posted, just_taught
 from assistant.language.sharers import everyone, head_count, named_sharers, suggesting_the_home, who_shares
 from assistant.language.things import as_written, description_of, thing_runs
 from assistant.language.who import distinct
@@ -65,7 +65,7 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
 
 def _changed_rule(said: Said) -> tuple[Command, ...] | None:
     """ "Add Kit to that" right after a rule, or "take Kit off the rent rule"."""
-    taught = [c.rule for turn in said.context.turns[:1] for c in turn.commands if isinstance(c, TeachRule)]
+    taught = just_taught(said.context)
     if said.has("rule"):
         taught = [
             known.rule
@@ -147,7 +147,7 @@ def _teaches(draft: Draft) -> bool:
             or "always" in draft.all("usual_payer")[0].slots
             or not draft.said.has("this", "tonight", "today")
         )
-    if not (draft.first(*_SPLITS) or any("splits" in f.slots for f in draft.all("with", "present"))):
+    if not (draft.first(*_SPLITS) or draft.splits("with", "present")):
         return False
     if draft.first("always", "until", "each_time"):
         return True
@@ -205,7 +205,7 @@ def _subjects(draft: Draft) -> list[str]:
         return subjects or [""]
     context = said.context
     if said.has("it", "that", "this", "those", "them") or said.says("cues", "changes_a_rule"):
-        taught = [c.rule.subject for turn in context.turns[:2] for c in turn.commands if isinstance(c, TeachRule)]
+        taught = [rule.subject for rule in just_taught(context, 2)]
         if earlier := taught or [entry.description for entry in just_posted(context, 2)]:
             return earlier[:1]
         raise Doubt("What is that rule about?", "subject")
@@ -236,7 +236,7 @@ def _actions(draft: Draft) -> Iterator[Action]:
     if currency := draft.first("currency"):
         yield InCurrency(code_for(currency.value("currency"), said))
         return
-    splits = draft.first(*_SPLITS) or any("splits" in f.slots for f in draft.all("with", "present"))
+    splits = draft.first(*_SPLITS) or draft.splits("with", "present")
     if draft.first("never"):
         yield SplitLike((Share(ME),))
     elif splits and not (draft.first("usual_payer") and draft.first("treat")):

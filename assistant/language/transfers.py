@@ -24,6 +24,7 @@ from assistant.language.who import distinct, known_names
 from assistant.text import fold, listed
 
 TRANSFER_ROLES = ("forgive", "settle", "payment", "loan", "owes")
+_RECEIVING = ("got", "received", "collected", "came", "come", "arrived", "landed")  # The speaker is at the far end.
 
 
 def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
@@ -72,7 +73,8 @@ def _ends(finding: Finding, said: Said) -> tuple[tuple[str, ...], tuple[str, ...
     sources, targets = ends
     if sources == targets and [mark.word for mark in people_in(finding, "to")] == ["her"]:
         targets = ()  # "Jo sent her 500" is Jo's own 500.
-    if not targets and finding.role != "loan":
+    received = finding.role == "payment" and any(mark.word in _RECEIVING for mark in finding.marks)
+    if not targets and finding.role != "loan" and not received:
         debts = said.context.debts
         owed = distinct(debt.creditor for debt in debts if debt.debtor in (sources or (ME,)))
         targets = owed if len(owed) == 1 and finding.role == "payment" else ()
@@ -103,14 +105,14 @@ def _settle(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
         for name in (d.debtor, d.creditor)
         if name != ME
     )
-    if not [name for name in names if name != ME]:
+    subjects = names_of(people_in(finding, "subject"))
+    if not [name for name in (*names, *subjects) if name != ME]:
         everyone = any(mark.word.startswith(("every", "all")) for mark in marks) or said.has("all")
         if len(mine) > 1 and not everyone and "settle" not in said.settled:
             raise Doubt(f"With whom: {listed(mine, 'or')}?", "settle", options=[option(name, name) for name in mine])
         names = (said.settled["settle"],) if "settle" in said.settled else mine
         if not names:
             return [ShowBalance()]
-    subjects = names_of(people_in(finding, "subject"))
     other = subjects[0] if len(subjects) == 1 else names[1] if "pair" in finding.slots and len(names) == 2 else ME
     people = [name for name in names if name != other]
     currency, day = currency_of(said.marks, said), day_of(said.marks, said)

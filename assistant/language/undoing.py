@@ -4,12 +4,13 @@ from assistant.commands import Command
 from assistant.commands.household import NamePeople, Repeat, StopRepeating
 from assistant.commands.memory import Forget, Remember
 from assistant.commands.money import Undo
-from assistant.commands.rules import ForgetRules, TeachRule
+from assistant.commands.rules import ForgetRules
 from assistant.language.amending import read_changes
 from assistant.language.categories import category_of
-from assistant.language.doubts import Refusal
+from assistant.language.doubts import Doubt, Refusal, option
+from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, narrowed, the_one
+from assistant.language.referents import entries_named, just_taught, narrowed, the_one
 from assistant.language.things import description_of
 
 
@@ -19,6 +20,7 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
         count = int(figure.value) if (figure := several.value("count")) else 2
         return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
     if book.first("last") and not (book.claim("last") and entries_named(said)):
+        _check_it_was_recorded(said)
         return (_lesson_undone(said) or Undo(),)
     if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
         return None
@@ -48,6 +50,15 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
     return (Undo(the_one(entries, said).id),)
 
 
+def _check_it_was_recorded(said: Said) -> None:
+    """ "Undo that", after words that were not followed, would take back whatever came before them."""
+    turns = said.context.turns
+    unheard = turns and turns[0].status == "declined" and figures_in(turns[0].words)
+    if unheard and said.context.entries and said.has("that", "it") and "undo" not in said.settled:
+        question = "I recorded nothing for that. Shall I take back what came before it?"
+        raise Doubt(question, "undo", options=[option("before earlier")], yes_no=True)
+
+
 def _lesson_undone(said: Said) -> Command | None:
     """Right after a rule, a fact or a recurring bill, that is what "undo" takes back."""
     context = said.context
@@ -59,7 +70,7 @@ def _lesson_undone(said: Said) -> Command | None:
     ):
         return None
     commands = context.turns[0].commands
-    taught = [command.rule for command in commands if isinstance(command, TeachRule)]
+    taught = just_taught(context)
     if ids := tuple(known.id for known in context.rules if known.rule in taught):
         return ForgetRules(ids)
     if bill := next((command.expense for command in commands if isinstance(command, Repeat)), None):
