@@ -108,7 +108,8 @@ class Connection(ABC):
             yield
         except Exception as error:
             if not self.is_own(error):
-                self.script("ROLLBACK TO SAVEPOINT part")
+                # Rolling back leaves the savepoint, where an outer part of the same name would stop short.
+                self.script("ROLLBACK TO SAVEPOINT part; RELEASE SAVEPOINT part")
             raise
         self.script("RELEASE SAVEPOINT part")
 

@@ -5,6 +5,7 @@ from assistant.commands.dialogue import Say
 from assistant.commands.household import Repeat, SetGroup, StopRepeating
 from assistant.commands.money import ME, Share, Undo
 from assistant.commands.rules import Rule, SplitLike, TeachRule
+from assistant.conversation.checking import all_faults
 from assistant.ledger.recurring import due_date
 from tests.support.ledger import bill, nets, record
 
@@ -71,6 +72,18 @@ def test_a_bill_that_can_no_longer_be_split_is_reported_and_holds_nothing_up(qui
     result = on(quipu, 4, 1)
     assert (result.status, result.entries) == ("done", [])
     assert "could not post rent for April 1" in result.reply
+
+
+def test_a_declined_turn_keeps_nothing_though_one_of_its_due_bills_had_failed(quipu, engine):
+    on(quipu, 3, 18, Repeat(bill("gym", "30", ME, "Sam"), date(2026, 3, 31)))
+    on(quipu, 3, 18, Repeat(bill("rent", "40", ME, category="rent"), date(2026, 4, 1)))
+    record(quipu, TeachRule(Rule("Sam pays 50", SplitLike((Share("Sam", D(50)), Share(ME))), "rent", "rent")))
+    declined = on(quipu, 4, 1, StopRepeating("piano lessons"))
+    assert (declined.status, declined.balances) == ("declined", {})
+    later = on(quipu, 4, 1)
+    assert [entry.description for entry in later.entries] == ["gym"]
+    assert "could not post rent" in later.reply
+    assert all_faults(quipu) == []
 
 
 def test_restating_a_bill_on_its_due_day_starts_next_time(quipu):
