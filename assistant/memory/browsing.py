@@ -33,7 +33,9 @@ def list_memories(
 
 def counts(view: View) -> dict[str, int]:
     """What each of the four stores holds now, and then what is out of recall, and the open conflicts."""
-    working = view.tx.value("SELECT count(*) FROM turns WHERE owner = ? AND expires_at > ?", view.speaker.id, view.now)
+    # An erased turn leaves a row without words.
+    turns = "SELECT count(*) FROM turns WHERE owner = ? AND expires_at > ? AND words <> ''"
+    working = view.tx.value(turns, view.speaker.id, view.now)
     found = {"working": working, **dict.fromkeys(KINDS, 0), "archived": 0, "history": 0}
     grouped = (
         "SELECT kind, state, archived, count(*) FROM memories WHERE owner IN (?, ?) GROUP BY kind, state, archived"

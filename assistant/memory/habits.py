@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median_low
+from string import capwords
 from typing import TypeVar
 
 from assistant.commands.money import LOAN, ME
@@ -124,9 +125,9 @@ def _habits(entries: Sequence[Entry], roster: Roster) -> Iterator[_Habit]:
     if _is_usual(near, entries):
         amount = show(usual, entries[0].currency)
         about = "" if all(entry.amount_minor == usual for entry in near) else "about "
-        yield _Habit(
-            "cost", f"{usual:.1e}", f"{opening} {about}{amount}", f"the cost of {called} we spend is {amount}", near
-        )
+        # A rough figure stands while its first two digits do. An exact one must stay exact.
+        value = f"{entries[0].currency} {usual:.1e}" if about else amount
+        yield _Habit("cost", value, f"{opening} {about}{amount}", f"the cost of {called} we spend is {amount}", near)
 
     if len(entries[0].people) > 1:
         payers, paid = _usual(entries, lambda entry: tuple(sorted(entry.paid)))
@@ -193,7 +194,7 @@ def _merchant(entry: Entry) -> str:
         people = {fold(person) for person in entry.people}
         names = [word for word in words_of(entry.description) if word.shape == "name" and word.low not in people]
         name = entry.description[names[0].start : names[-1].end] if names else ""
-    return name if name.startswith("the ") or not name.islower() else name.title()
+    return name if name.startswith("the ") or not name.islower() else capwords(name)
 
 
 def _thing(entry: Entry) -> str:

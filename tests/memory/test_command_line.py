@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from assistant.errors import BadInput, NotFound
+from assistant.memory.browsing import counts
 from assistant.memory.importing import import_file
 from assistant.providers import hub
 from tests.support.command_line import only_error, quipu_process
@@ -68,6 +69,7 @@ def test_list_stats_and_forget(run, me):
         run("memory", "forget", "the door code")
     assert run("memory", "forget", "jazz") == "Erased 1 memory.\n"
     assert run("memory", "stats", "--json")[0]["semantic"] == 1
+    assert me.read(counts)["working"] == 1
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,17 @@ def test_a_habit_changes_with_the_entries_and_lapses_without_them(me, clock):
     assert "at Lidl" in me.ask("where do we get groceries?").reply
 
 
+def test_an_exact_cost_follows_a_small_rise_and_a_shop_keeps_its_apostrophe(me, clock):
+    for amount, weeks in (("180", range(14, 11, -1)), ("184", range(11, -1, -1))):
+        for weeks_ago in weeks:
+            box = bill("veg box from farmer joe's", amount, "me", category="groceries")
+            me.quipu.run(box, at=clock.now - timedelta(weeks=weeks_ago))
+        consolidate(me.quipu)
+    habits = " ".join(me.texts())
+    assert "usually $184.00" in habits
+    assert "usually at Farmer Joe's," in habits
+
+
 def test_an_episode_unlike_those_before_it_is_the_more_surprising(me):
     for text in ("Coffee at the corner shop", "Coffee at the corner cafe", "The boiler burst and flooded the hall"):
         me.change(record_episode, text, topic="note")

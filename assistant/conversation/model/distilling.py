@@ -11,6 +11,7 @@ from assistant.text import one_line, stems
 
 _MOST_FACTS = 5
 _FACT_CHARS = 300
+_NOT_NAMES = {"i", "my", "the", "we", "our"}  # Though they open a sentence with a capital.
 
 
 def model_distiller(assistant: Assistant, user: str | None = None) -> Callable[[str], list[str]] | None:
@@ -38,13 +39,7 @@ def _sentences(answer: str) -> list[str]:
 def _rests_on(fact: str, note: str) -> bool:
     """Every name and figure must be the note's, and at least half of the longer words."""
     told = set(stems(note))
-    names = {stem for word in fact.split() if word[0].isupper() for stem in stems(word)} - {
-        "i",
-        "my",
-        "the",
-        "we",
-        "our",
-    }
+    names = {stem for word in fact.split() if word[0].isupper() for stem in stems(word)} - _NOT_NAMES
     telling = [stem for stem in stems(fact) if len(stem) > 3]
     mostly_told = 2 * sum(stem in told for stem in telling) >= len(telling) > 0
     return mostly_told and names <= told and not invents_figure(fact, [note])
