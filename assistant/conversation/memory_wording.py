@@ -49,6 +49,10 @@ def as_answer(memory: Memory, today: date) -> str:
     return told[0] + sentence(told)[1:] if memory.source.startswith("import:") else sentence(told)
 
 
+def as_closest(memory: Memory, today: date) -> str:
+    return f"I don't know. The closest thing I have is: “{as_answer(memory, today)}”"
+
+
 def two_versions(conflict: Conflict) -> str:
     older, newer = (f"{who_said(side)} that {clause(side)}" for side in (conflict.older, conflict.newer))
     return f"I have two versions: {older}, but {newer}. Which is right?"

@@ -10,6 +10,7 @@ from assistant.language.dates import period_in
 from assistant.language.facts.answering import Alias, Candidate, Likeness, aliases_in, answers
 from assistant.language.facts.claims import read_claim
 from assistant.language.facts.clauses import clauses_of
+from assistant.language.facts.offering import closest
 from assistant.language.facts.questions import Question
 from assistant.language.facts.retelling import to_name
 from assistant.language.facts.terms import speaker_of
@@ -30,6 +31,7 @@ class Answer:
     memories: tuple[Memory, ...] = ()  # Newest first. None means "I don't know".
     earlier: bool = False  # They are what was true before, or at the time asked about.
     conflict: Conflict | None = None
+    closest: Memory | None = None  # With no answer, a fact on the same subject that is worth quoting.
 
 
 def answer(change: Change, question: Question) -> Answer:
@@ -41,16 +43,24 @@ def answer(change: Change, question: Question) -> Answer:
         known = _credible(change, [*known, *candidates(change, f"{question.text} {also}", "semantic")])
     if (found := _from_facts(change, question, known, aliases, None)).memories:
         return found
-
-    def likeness(one: str, other: str) -> float:
-        return float(change.vectors.of(one) @ change.vectors.of(other))
-
-    near = Probe(change.vectors.of(question.text), change.vectors.embedder)
+    near = Probe(change.vectors.to_compare(question.text), change.vectors.embedder)
     episodes = _credible(change, candidates(change, question.text, "episodic", 10, near))
     if not question.earlier and (mentions := _from_episodes(question, episodes, aliases)):
         return Answer(tuple(mentions))
     known = _credible(change, [*known, *candidates(change, question.text, "semantic", near=near)])
-    return _from_facts(change, question, known, aliases, likeness)
+    found = _from_facts(change, question, known, aliases, change.vectors.likeness)
+    return found if found.memories else Answer(closest=_closest(change, question, known))
+
+
+def _closest(change: Change, question: Question, known: Sequence[Memory]) -> Memory | None:
+    own_names = Roster(change).names_of(ME)
+    # A habit is not something that was told, and a disputed fact is only given with its rival.
+    facts = [each for each in known if each.state == "current" and each.topic == "fact"]
+    at = closest(question, [claim_of(each, own_names) for each in facts], change.vectors.likeness)
+    if at is None:
+        return None
+    disputed = {side.id for each in open_conflicts(change) for side in (each.older, each.newer)}
+    return None if facts[at].id in disputed | overruled(change) else facts[at]
 
 
 def _credible(view: View, memories: Sequence[Memory]) -> list[Memory]:

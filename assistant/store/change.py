@@ -34,6 +34,7 @@ class Vectors:
         self._embedder = embedder
         self._known: dict[str, Vector] = {}
         self.missing: set[str] = set()
+        self._compared: set[str] = set()
 
     @property
     def embedder(self) -> str:
@@ -50,6 +51,19 @@ class Vectors:
             return self._known[text]
         self.missing.add(text)
         return np.full(DIMENSIONS, DIMENSIONS**-0.5, dtype=np.float32)
+
+    def to_compare(self, text: str) -> Vector:
+        """For a vector that decides something. Unlike a row's, it is still needed if that work is rolled back."""
+        self._compared.add(text)
+        return self.of(text)
+
+    def likeness(self, one: str, other: str) -> float:
+        """The cosine. Until both are embedded it is 1, so that the work goes on to ask for all that it may need."""
+        cosine = float(self.to_compare(one) @ self.to_compare(other))
+        return cosine if one in self._known and other in self._known else 1.0
+
+    def roll_back_to(self, missing: set[str]) -> None:
+        self.missing = missing | (self.missing & self._compared)
 
 
 @dataclass
@@ -97,7 +111,7 @@ class Change(View):
                 yield
         except Exception:
             del self._events[events:], self._afterwards[effects:]
-            self.vectors.missing = missing
+            self.vectors.roll_back_to(missing)
             raise
 
     def _begin(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from assistant.commands.context import CHOICE, CONFIRM, OpenQuestion
 from assistant.commands.household import NamePeople
 from assistant.commands.memory import Forget, Recall, Remember, Why
-from assistant.conversation.memory_wording import as_answer, because, clause, two_versions, what_was_kept
+from assistant.conversation.memory_wording import as_answer, as_closest, because, clause, two_versions, what_was_kept
 from assistant.conversation.outcome import Outcome, Turn, asked, carry_out, declined
 from assistant.conversation.wording import summary
 from assistant.language.facts.claims import read_claim
@@ -82,6 +82,8 @@ def _recall(command: Recall, turn: Turn) -> Outcome:
     found = answer(change, question)
     if not found.memories and distil_latest_turns(change):
         found = answer(change, question)
+    if found.closest:
+        return Outcome(as_closest(found.closest, change.today), "declined", used=(found.closest.id,))
     if not found.memories:
         return declined("I don't know. Tell me, and I'll remember it.")
     if found.conflict:
@@ -156,7 +158,8 @@ def _just_spoken_of(turn: Turn) -> list[Memory]:
     for past in latest_turns(turn.change, turn.channel, 3):
         if past.entry_ids or not past.words:
             break
-        if used := used_by_turn(turn.change, past.id):
+        # What a declined turn quoted was not its answer, so "it's 9082" or "forget that" is not about that.
+        if past.status != "declined" and (used := used_by_turn(turn.change, past.id)):
             return list({head.id: head for head in (latest(turn.change, memory) for memory in used)}.values())
         if any(isinstance(command, Recall | Remember) for command in past.commands):
             break

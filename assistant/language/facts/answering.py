@@ -10,7 +10,8 @@ from rapidfuzz.distance import OSA
 from assistant.language import lexicon
 from assistant.language.facts.claims import Claim
 from assistant.language.facts.questions import Question
-from assistant.language.facts.words import SELF, Word, are_opposed, content, has, has_all, is_against, speaks_to
+from assistant.language.facts.states import settles
+from assistant.language.facts.words import SELF, Word, are_opposed, content, has, has_all, is_against, listed, speaks_to
 
 Likeness = Callable[[str, str], float]  # The cosine between two words' vectors.
 
@@ -143,6 +144,9 @@ class _Fit:
             self._words if wanted.low == "dr" else _without_title(self._words), wanted
         ) or self._shows_by_its_form(wanted):
             return True
+        words = self._question.words
+        if self._question.wants == "whether" and settles(self._claim, words[words.index(wanted) :]):
+            return True
         if wanted.means("roles") and any(speaks_to([wanted], word) for word in self._claim.people):
             return True  # "Son", of a fact about "the kid".
         # A word that no list knows may be a slip of the finger.
@@ -159,7 +163,7 @@ class _Fit:
             return False
         if question.wants == "what" and all(word.shape in ("day", "clock") for word in self._novel):
             return False
-        if self._is_in_contrast(missing, nouns, likeness):
+        if self._is_in_contrast(missing, nouns, likeness) or self._shares_only_a_landmark():
             return False
         heads = [word for word in nouns if word is question.focus or word in question.subject[-1:]]
         thing_is_shared = any(not question.is_verb(word) for word in self._anchors)
@@ -171,6 +175,13 @@ class _Fit:
             told = self._claim.text
         least = _A_SORT_OF if thing_is_shared and heads == [question.focus] else _TO_DO_WITH
         return bool(told) and likeness(" ".join(word.low for word in missing), told) >= least
+
+    def _shares_only_a_landmark(self) -> bool:
+        """As "the dog gets sick in the car" does with "who fixes our car?"."""
+        claim = self._claim
+        rest = [word for word in self._words if word not in claim.landmarks]
+        elsewhere = bool(self._anchors) and not any(speaks_to(rest, word) for word in self._question.needed)
+        return elsewhere and self._question.wants != "what" and not has_all(self._asked, content(claim.subject))
 
     def _is_in_contrast(self, missing: Sequence[Word], nouns: Sequence[Word], likeness: Likeness) -> bool:
         """The fact has something else in their place: the water meter, not the gas meter; its end, not its start."""
@@ -214,6 +225,10 @@ class _Fit:
         if "~phone" in wanted.senses:
             digits = sum(letter.isdigit() for word in figures for letter in word.low)
             return digits >= _PHONE_DIGITS and not self._unasked(claim.topic)
+        if wanted.low == "address":
+            return (
+                claim.gives == "where" and not self._unasked(claim.topic) and claim.value[-1].low in listed("streets")
+            )
         if "~email" in wanted.senses:
             return any("@" in word.low for word in claim.words)
         if "~age" in wanted.senses:

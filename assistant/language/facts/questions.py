@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from assistant.language import lexicon
@@ -15,6 +15,7 @@ Wants = Literal["what", "when", "where", "who", "number", "name", "whether", "ev
 _LONGEST = 300  # Characters of the asking clause that are read.
 _BREAK = re.compile(rf"{SENTENCE_END}|[,:] +| [-–—] ")
 _ASIDE = re.compile(
+    r"(?<!\bdo)(?<!\bdid)(?<!\bwill)(?<!ould)(?<!\bcan)"  # In "when do I need to renew it?", it is the question.
     r" (?:because|cause|cos|since|so i|so we|in case|i need|i want|i['’]?m|i forgot|i forget|i keep|i can['’]?t)\b.*",
     re.I,
 )
@@ -26,6 +27,7 @@ _WHEN = re.compile(
     r"\bwhen\b|\b(?:what|which) (?:days?|time|date|month|year|nights?|mornings?|evenings?)\b"
     r"|\bhow (?:often|soon|late|early)\b|\bdeadline\b"
 )
+_ASKS_FOR_HOME = re.compile(r"^[Ww]here(?: did| has| is|['’]s) ([A-Z]\w+) (?:moved?(?: to)?$|based\b)")
 _NUMBER = re.compile(r"\bhow (?:much|many|old|long|tall|heavy|far)\b")
 
 
@@ -63,6 +65,7 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
     text = re.sub(rf"^{phrases('asking')}[ ,]*(?:if |whether )?", "", text, flags=re.IGNORECASE)
     earlier = bool(_EARLIER.search(text))
     text = _EARLIER.sub("", text).strip()
+    text = _ASKS_FOR_HOME.sub(r"where does \1 live", text)
     words = words_of(text)
     dated = [word for word in words if word.among("earlier") and "how old" not in text.lower()]
     past = any(word.low in ("did", "was", "were") for word in words)
@@ -78,7 +81,7 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
         or (
             any(SELF in word.senses for word in words)
             and not any(word.shape == "name" for word in told)
-            and any(_is_verb(words, word) or word.senses & {"~allergy", "~fear"} for word in needed)
+            and (_asks_what_i_am(words) or any(_is_verb(words, w) or w.senses & {"~allergy", "~fear"} for w in needed))
         )
     )
     helpful = tuple(word for word in told if word not in needed)
@@ -90,6 +93,10 @@ def subject_of(text: str) -> Question:
     """A request for everything about something."""
     words = words_of(text)
     return Question(text, "everything", tuple(content(words)), (), mine=any(SELF in word.senses for word in words))
+
+
+def _asks_what_i_am(words: tuple[Word, ...]) -> bool:
+    return any(verb.among("copulas") and word.low == "i" for verb, word in pairwise(words))
 
 
 def _asking_part(said: str, person: str, thing: str) -> str:
@@ -160,6 +167,8 @@ def _needed(words: tuple[Word, ...], told: list[Word], wants: Wants, past: bool)
     if wants == "whether":  # "Can Sam eat shrimp?" is answered by what Sam cannot eat.
         asked = next((word for word in needed if word.senses & {"~eat", "~allergy", "~work", "~home"}), None)
         needed = [word for word in needed if not asked or word.start <= asked.start]
+        if words[0].among("copulas") and all(word.shape == "name" or word.means("roles") for word in needed):
+            return told  # "Is the landlord nice?" is not answered by their name.
     if all(word.shape == "name" for word in needed):
         return [word for word in told if word in needed or (_is_verb(words, word) and not _is_done_to(words, word))]
     return needed

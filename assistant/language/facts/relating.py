@@ -6,6 +6,7 @@ from typing import Literal
 from assistant.language.facts.amending import amended
 from assistant.language.facts.claims import Claim
 from assistant.language.facts.clauses import Clause
+from assistant.language.facts.states import excludes
 from assistant.language.facts.words import Word, content, has, has_all, speaks_to, words_of
 
 _ONE_OF = frozenset({"~colour", "~diet"})  # Kinds of which something is only one: red or blue, vegan or vegetarian.
@@ -30,11 +31,13 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
         return Relation("replaces")
     if _says_the_same(new, old):
         agrees = (new.negated, new.past, new.ends) == (old.negated, old.past, old.ends)
-        return Relation("repeats" if agrees else "replaces")
+        return Relation("repeats" if agrees and (_was(new) or not _was(old)) else "replaces")
     if denies_it and any(has(old.words, word) for word in new.topic):
         return Relation("replaces", amended(clause, old))
     if new.past or any(word.among("adding") for word in new.words):
         return None
+    if excludes(new, old, changed=clause.changed or clause.mistaken):
+        return Relation("replaces")
     if _is_ended(new, old):
         return Relation("replaces", loose=True)
     if new.negated or (old.negated and not old.ends):
@@ -57,6 +60,11 @@ def is_bare(clause: Clause) -> bool:
         vague = [word for word in claim.subject if word.low in ("it", "its", "that", "they") or word.among("changing")]
         return bool(vague) and len(vague) == len(claim.subject)
     return not content(claim.subject) or ((clause.mistaken or bool(clause.denied)) and not claim.value)
+
+
+def _was(claim: Claim) -> bool:
+    """So that "the lift is broken" is news after "the lift was broken"."""
+    return any(word.low in ("was", "were") for word in claim.verb)
 
 
 def _same_topic(new: Claim, old: Claim) -> bool:

@@ -81,6 +81,11 @@ def phrases(name: str) -> str:
     return rf"(?:{either})(?![\w'’-])"
 
 
+def lines_of(table: str) -> list[str]:
+    """Each has sides with bars between them, and each side phrases with commas between them."""
+    return list(_table("words")[table]["sides"])
+
+
 def in_order(name: str) -> list[str]:
     return list(_table("words")["lists"][name].split())
 
@@ -140,7 +145,7 @@ def are_opposed(one: Sequence[Word], other: Sequence[Word]) -> bool:
 def _sides_taken(words: tuple[Word, ...]) -> dict[str, set[str]]:
     said = f" {' '.join(word.low for word in words)} | {' '.join(word.base for word in words)} "
     taken: dict[str, set[str]] = {}
-    for line in _table("words")["contrasts"]["sides"]:
+    for line in lines_of("contrasts"):
         for side in line.split(" | "):
             if any(f" {phrase} " in said for phrase in side.split(", ")):
                 taken.setdefault(line, set()).add(side)
