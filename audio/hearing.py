@@ -1,19 +1,21 @@
 """From a recogniser's transcript to the words, and the doubts, that the parser is given."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from assistant.commands.context import Hearing, OpenQuestion
-from audio.mending import mend, mend_bare_amount
+from assistant.language.lexicon import is_ordinary
+from audio.mending import mend, mend_bare_amount, with_for
 from audio.names import NameMatcher
 from audio.recognisers.protocol import Hints, Transcript
 from audio.sounds import likeness, sounds_of
-from audio.vocabulary import bare, numbers_in
+from audio.vocabulary import bare, everyday_words, numbers_in, things_bought
 
 MAX_SPEECH_SECONDS = 90
 _UNSURE = 0.45
 _IN_DOUBT = 0.6
-_GARBLED = 0.15
+_GARBLED = 0.03
 _WAKES = 0.87
 
 
@@ -36,21 +38,32 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
         best, others = matcher.match(transcript.weigh)
         if transcript.weigh:  # Vosk's confidence is of the sound, and is not lowered by surprise.
             newcomers.update(matcher.clear_newcomers())
-        mended = [mend(reading, hints.names) for reading in (best, *others)]
+        mended = [_with_capitals(mend(reading, hints.names), hints.names) for reading in (best, *others)]
         return [mend_bare_amount(reading) for reading in mended] if hints.wants_amount else mended
 
     words, *alternatives = read(transcript.text)
+    alternatives += with_for(words)
     for rival in transcript.rivals:
-        if numbers_in(other := read(rival)[0]) not in ([], numbers_in(words)):
+        if (other := read(rival)[0]) != words and numbers_in(other) not in ([], 2 * numbers_in(words)):  # A stutter.
             alternatives.append(other)
     said = {word: confidence.get(word, 1.0) for word in map(bare, words.split()) if word not in newcomers}
-    return words, Hearing(_unsure(said), tuple(dict.fromkeys(alternatives)))
+    unsure = _unsure(said, hints.names) | NameMatcher(words, {}, hints.names).misplaced()
+    return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
 
 
-def _unsure(confidence: dict[str, float]) -> frozenset[str]:
+def _with_capitals(text: str, names: Sequence[str]) -> str:
+    """A known name in small letters, unless it is also a word, as Bill and Rose are."""
+    known = {name.lower(): name for name in names if not is_ordinary(name.lower())}
+    return re.sub(r"\w+", lambda word: known.get(word[0], word[0]), text)
+
+
+def _unsure(confidence: dict[str, float], names: Sequence[str]) -> frozenset[str]:
     """Where the doubts add up to a garbled sentence, none of its words is to be trusted."""
-    garbled = math.prod(chance for chance in confidence.values() if chance < _IN_DOUBT) < _GARBLED
-    return frozenset(word for word, chance in confidence.items() if garbled or chance < _UNSURE)
+    known = set(map(bare, " ".join(names).split()))  # Any name is a surprise.
+    doubts = (chance for word, chance in confidence.items() if chance < _IN_DOUBT and word not in known)
+    garbled = math.prod(doubts) < _GARBLED
+    odd = {word for word in confidence if is_ordinary(word)} - everyday_words() - things_bought() - known
+    return frozenset(w for w, chance in confidence.items() if garbled or chance < (_IN_DOUBT if w in odd else _UNSURE))
 
 
 def after_wake_phrase(text: str, phrase: str) -> str | None:

@@ -49,7 +49,7 @@ class DeviceEngine:
         self._worker = Worker("hearing", on_done=lambda: self._orders.put(lambda: None))
         load_recogniser = partial(warm_recogniser, settings, self._report_progress)
         load_voice = partial(warm_voice, settings, self._report_progress)
-        self._recogniser = Model(load_recogniser, self._worker, on_event, "Typing works; the talk key tries again.")
+        self._recogniser = Model(load_recogniser, self._worker, on_event, "The talk key tries again.")
         self._voice = Model(load_voice, self._worker, on_event, "Replies are only shown; the talk key tries again.")
 
         self._state: MicState | None = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from audio.vocabulary import MONEY, NUMBERS, TEN_FOR_TEEN, TENS, UNITS, bare, speech_data
+from audio.vocabulary import MONEY, NUMBERS, TEN_FOR_TEEN, TENS, UNITS, bare, speech_data, things_bought
 
 _BARE_NUMBERS = {sound: number for number, sounds in speech_data("sounds")["bare_numbers"].items() for sound in sounds}
 
@@ -17,6 +17,7 @@ def _any_of(words: Iterable[str]) -> str:
 _TEEN_BEFORE_UNIT = re.compile(
     rf"{_any_of(TEN_FOR_TEEN)}(?= {_any_of(UNITS)}(?: {_any_of([*MONEY, 'cents', 'for', 'on'])}|\.?$))", re.IGNORECASE
 )
+_FOUR_BEFORE_A_THING = re.compile(rf"{_any_of(TENS)} (?P<wrong>four) (?:an? )?(?P<thing>\w+)", re.IGNORECASE)
 
 
 @lru_cache(4)
@@ -33,6 +34,14 @@ def mend(text: str, names: tuple[str, ...]) -> str:
     for pattern, meant in _mends(names):
         text = pattern.sub(partial(_replace_wrong, meant), text)
     return _TEEN_BEFORE_UNIT.sub(lambda found: TEN_FOR_TEEN[found[0].lower()], text)
+
+
+def with_for(text: str) -> list[str]:
+    """The other reading of "I paid forty four taxi", if `text` has one. The two sound the same."""
+    found = _FOUR_BEFORE_A_THING.search(text)
+    if not found or found["thing"].lower() not in things_bought():
+        return []
+    return [text[: found.start("wrong")] + "for" + text[found.end("wrong") :]]
 
 
 def mend_bare_amount(text: str) -> str:

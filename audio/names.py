@@ -77,6 +77,7 @@ class NameMatcher:
                 self._contested.update(range(proposal.start, proposal.end))
         if weigh:
             accepted += [usual for usual in self._usual_spellings(weigh) if not any(map(usual.overlaps, accepted))]
+        torn += self._listed_twice()
         rivals = [[*accepted, rival] for rival in torn if not any(map(rival.overlaps, accepted))]
         return self._text(accepted), [self._text(rival) for rival in rivals]
 
@@ -84,6 +85,17 @@ class NameMatcher:
         """After `match`. Any name is a surprise to a recogniser, so for a real one low confidence is not doubt."""
         names = (word for at, word in enumerate(self._bare) if self._new_name(at) and at not in self._contested)
         return {name for name in names if name.removesuffix("'s") in wordlist("given", "names")}
+
+    def misplaced(self) -> set[str]:
+        """Words that stand where only a name can."""
+        return {word for at, word in enumerate(self._bare) if self._misplaced(at) and not self._new_name(at)}
+
+    def _listed_twice(self) -> Iterator[_Proposal]:
+        """Nobody says "between Nico, Ana and Nico"."""
+        last = len(self._bare) - 1
+        opened = max((at for at, word in enumerate(self._bare) if word in ("between", "with")), default=last)
+        if self._bare[-2:-1] == ["and"] and self._bare[last] in self._known & {*self._bare[opened:last]}:
+            yield _Proposal(last, last + 1, "me", 1.0)
 
     def _usual_spellings(self, weigh: Callable[[str], float]) -> Iterator[_Proposal]:
         """Whisper spells a name that it is not expecting by ear: "Preeya"."""
@@ -184,7 +196,8 @@ class NameMatcher:
         if self._names_someone_known(proposal) or self._is_pronoun(proposal) or not self._is_name(proposal):
             return False
         if can_weigh:
-            return proposal.likeness >= _SAME_SOUND and self._new_name(proposal.start)
+            wanted = self._new_name(proposal.start) or self._misplaced(proposal.start)
+            return proposal.likeness >= _SAME_SOUND and wanted
         doubted = any(map(self._suspect, range(proposal.start, proposal.end)))
         needed = _CLOSE if doubted or proposal.end - proposal.start > 1 else _SAME_SOUND
         return proposal.likeness >= needed and self._in_persons_place(proposal.start, proposal.end)
@@ -201,6 +214,8 @@ class NameMatcher:
 
     def _text(self, proposals: list[_Proposal]) -> str:
         words = list(self._words)
+        if proposals and words[-1].endswith("?") and self._bare[0] == "why" and any(not p.start for p in proposals):
+            words[-1] = words[-1][:-1] + "."  # It was no question after all.
         for proposal in sorted(proposals, key=lambda p: -p.start):
             last = words[proposal.end - 1]
             phrase = proposal.phrase if proposal.start else proposal.phrase[0].upper() + proposal.phrase[1:]

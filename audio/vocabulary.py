@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cache
 from typing import Any
 
 from assistant.paths import bundled
@@ -17,6 +18,22 @@ SOUNDS_LIKE_NUMBER = TEN_FOR_TEEN | {ten: teen for teen, ten in TEN_FOR_TEEN.ite
 
 def speech_data(name: str) -> dict[str, Any]:
     return tomllib.loads(bundled("assets", "speech", f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def everyday_words() -> frozenset[str]:
+    """Those that entries are mostly made of."""
+    expected = speech_data("sounds")["expected"]
+    frames = " ".join([*expected["phrases"], expected["words"]]).replace("{}'s", "").lower()
+    return frozenset([*re.findall(r"[a-z]+", frames), *NUMBERS, *MONEY])
+
+
+@cache
+def things_bought() -> frozenset[str]:
+    categories = tomllib.loads(bundled("assets", "categories.toml").read_text(encoding="utf-8")).values()
+    lists = [each.get(key, "") for each in categories for key in ("called", "things")]
+    listed = map(str.strip, ",".join(lists).split(","))
+    return frozenset(form for thing in listed if thing.isalpha() for form in (thing, f"{thing}s"))
 
 
 def bare(word: str) -> str:

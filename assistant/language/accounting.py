@@ -9,6 +9,7 @@ from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, option
 from assistant.language.lexicon import is_noun, wordlist
 from assistant.language.marks import FIGURES, PEOPLE, Mark, at
+from assistant.language.misheard_words import misheard
 from assistant.language.names import is_strange
 from assistant.language.reading import Said
 from assistant.language.rules import describe_shares, you
@@ -26,7 +27,7 @@ def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]
     answered = said.settled.get("answer_at", 0) if said.settled.get("clarified") else 0
     hedges = {mark for finding in said.book("cues").find("hedge") for mark in finding.marks}
     spelled_out = {name for mark in said.of_kind(*PEOPLE) if mark.role in _SPELLED_OUT for name in mark.value.names}
-    hedges |= _misheard(said, commands) | _trailing_a_list(said.marks)
+    hedges |= misheard(said, commands) | _trailing_a_list(said.marks)
     for clause in clauses(said.marks):
         if clause[0].start >= answered and (
             hedges.intersection(clause) or _is_loose(clause, {ME, *placed}, spelled_out)
@@ -45,27 +46,6 @@ def _trailing_a_list(marks: Sequence[Mark]) -> set[Mark]:
         if listed_with and join in ("and", ",") and ends and plain:
             found.add(mark)
     return found
-
-
-def _misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
-    """Words that the recogniser doubted, where they may have been a name or part of a number."""
-    if not (hearing := said.context.hearing):
-        return set()
-    expenses = [command for command in commands if isinstance(command, Expense)]
-    unshared = any(len({p.person for p in e.payers} | {s.person for s in e.shares}) == 1 for e in expenses)
-    marks = said.marks
-    if len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2:  # Garbled throughout.
-        return set(marks)
-    doubted = {mark for mark in said.free("word") if mark.word in hearing.unsure_words}
-    if len(doubted) > 1 and not said.of_kind("number"):
-        return doubted  # Any of them may have been the amount.
-    return {
-        mark
-        for index, mark in enumerate(marks)
-        if mark.kind == "word" and not mark.role and mark.word not in wordlist("grammar") and not is_thing(mark.word)
-        and (mark.word in hearing.unsure_words or (unshared and is_strange(mark.word)))
-        and (unshared or "number" in (at(marks, index - 1).kind, at(marks, index + 1).kind))
-    }  # fmt: skip
 
 
 def unclear(said: Said, commands: Sequence[Command], marks: Sequence[Mark]) -> Doubt:

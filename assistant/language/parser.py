@@ -209,10 +209,18 @@ def _difference(mine: Sequence[Mark], theirs: Sequence[Mark]) -> str:
     return " ".join(f"{value:.2f}".removesuffix(".00") for value in values) or " ".join(mark.text for mark in own)
 
 
+def _other_words(mine: str, theirs: str) -> str:
+    return " ".join(mark.text for mark in tokens(mine) if mark.word not in {each.word for each in tokens(theirs)})
+
+
 def _torn(words: str, other: str, context: Context) -> Ask:
     """Two transcripts that a recogniser could not choose between."""
     readings = [mark_numbers(tokens(text)) for text in (words, other)]
     labels = [_difference(mine, theirs) for mine, theirs in (readings, readings[::-1])]
+    if labels[0] == labels[1]:  # The same figure in two currencies, say.
+        labels = [_other_words(mine, theirs) for mine, theirs in ((words, other), (other, words))]
+    if not all(labels):
+        labels = [f"“{text.rstrip('.')}”" for text in (words, other)]
     rereads = [
         read_answer(read(text, context), context.question) if context.question else None for text in (words, other)
     ]
@@ -221,7 +229,5 @@ def _torn(words: str, other: str, context: Context) -> Ask:
         for reread, text in zip(rereads, (words, other), strict=True)
     ]
     settled = rereads[0].settled if isinstance(rereads[0], Reread) else {}
-    doubt = Doubt(
-        f"Was that {labels[0] or words} or {labels[1] or other}?", "torn", options=list(map(option, labels, texts))
-    )
+    doubt = Doubt(f"Was that {labels[0]} or {labels[1]}?", "torn", options=list(map(option, labels, texts)))
     return doubt.ask(texts[0], settled)

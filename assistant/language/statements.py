@@ -36,18 +36,21 @@ def read_statement(said: Said) -> tuple[Command, ...]:
         return (Decline("I didn't follow that rule, so I kept none. Try: always split rent with Sam."),)
     if _may_correct(said) or (said.has("undo", "delete", "scratch", "remove") and just_posted(said.context)):
         return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
-    if _may_be_an_entry(said) or _is_garbled(said) or not (has_verb or len(said.marks) > 2 or said.context.turns):
+    says_something = has_verb or len(said.marks) > 2 or said.context.turns
+    if _may_be_an_entry(said) or _is_garbled(said, has_verb) or not says_something:
         return (Decline(_not_followed(said)),)
     return (Remember(said.words),)
 
 
-def _is_garbled(said: Said) -> bool:
+def _is_garbled(said: Said, has_verb: bool) -> bool:
     """Speech with an amount in it is more often a misheard entry than a fact."""
     hearing = said.context.hearing
     if hearing is None:
         return False
     priced = any(mark.value.is_money or mark.value.larger for mark in said.of_kind("number"))
     clear_fact = said.says("cues", "price_statement") or said.says("cues", "not_a_price")
+    if not has_verb and hearing.unsure_words:
+        return True
     unsure = sum(mark.word in hearing.unsure_words for mark in said.free("word"))
     return (priced and not clear_fact) or unsure > (0 if said.of_kind("number") else 1)
 

@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from audio.downloads import OnProgress, discard
+from audio.recognisers.everyday import Everyday, gist, is_about_money, plain_words
 from audio.recognisers.protocol import Hints, Transcript, Word
 from audio.recognisers.repeats import without_repeats
 from audio.recognisers.spectrogram import log_mel
 from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper
 from audio.samples import RATE, Samples, joined
-from audio.vocabulary import NUMBERS, bare, numbers_in
+from audio.vocabulary import MONEY, NUMBERS, bare, numbers_in
 
 # Time grows with the window, but with less silence than this after the speech the decoder loops.
 _SHORTEST_WINDOW_SECONDS = 6
@@ -39,16 +40,18 @@ _LEAST_CONFIDENCE = 0.15
 _WORTH_FOLLOWING = 0.1
 _TORN = 0.15
 _SHAKY_NUMBER = 0.35  # Less confident than this, any rival is reported.
-_GARBLED = 0.35
+_EVERYDAY_HEAD_START = 3.0  # In natural logarithms, for each odd word that a reading does without.
 _BEAM = 4
+_WORDS_IN_AN_ENTRY = range(3, 30)
 _AMOUNT_HEAD_START = 20  # After "how much?", a number is this many times likelier than Whisper thinks.
 
 _EXAMPLE = "I paid twenty six dollars and ten cents for lunch."
 _BEFORE_AN_AMOUNT = "eleven dollars, twenty six, forty one. the amount was"
 # Given music or noise, Whisper repeats these from its prompt, a little less surely than it hears them.
-_PROMPTED_AMOUNTS = ("twenty six ten", "eleven", "forty one")
+_PROMPTED_AMOUNTS = ("twenty six ten", "eleven twenty six forty one", "twenty six forty one", "forty one")
 _PARROT_NO_SPEECH = 0.1
 _PARROT_CONFIDENCE = 0.7
+_GUESS_NO_SPEECH, _GUESS_CONFIDENCE = 0.35, 0.3  # Or it strays from the prompt, less surely still.
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,10 @@ class _Decoded:
         numbers = " ".join(numbers_in(self.text))
         prompted = bool(numbers) and any(amount.startswith(numbers) for amount in _PROMPTED_AMOUNTS)
         unsure = self.log_chance < math.log(_PARROT_CONFIDENCE) * len(self.chances)
-        return prompted and unsure and self.no_speech > _PARROT_NO_SPEECH
+        guessed = self.log_chance < math.log(_GUESS_CONFIDENCE) * len(self.chances)
+        return (prompted and unsure and self.no_speech > _PARROT_NO_SPEECH) or (
+            guessed and self.no_speech > _GUESS_NO_SPEECH
+        )
 
     @property
     def log_chance(self) -> float:
@@ -93,6 +99,7 @@ class Whisper:
         figures = re.compile(r"[0-9$]|Â£|âĤ¬|Â¥")
         self.suppressed = [-1, *(token for text, token in vocabulary.items() if figures.search(text))]
         self.numbers = [self.encode(word)[0] for word in sorted(NUMBERS)]
+        self.everyday = Everyday(self.tokenizer)
 
     def begin(self, hints: Hints) -> "_Utterance":
         return _Utterance(self, hints)
@@ -168,8 +175,7 @@ class _Window:
             return Transcript()
         if best.lost:
             return None
-        best = self._second_look(best)
-        rivals = []
+        best, rivals = self._second_look(best)
         if (rival := self._rival(best)) and not rival.lost:
             if self._merit(rival) > self._merit(best) and (self._head_start > 1 or not rival.shaky):
                 best, rival = rival, best
@@ -182,33 +188,54 @@ class _Window:
     def _merit(self, decoded: _Decoded) -> float:
         return decoded.log_chance + (math.log(self._head_start) if numbers_in(decoded.text) else 0)
 
-    def _second_look(self, best: _Decoded) -> _Decoded:
-        """A garbled word is often a name, which a slower search finds."""
+    def _second_look(self, best: _Decoded) -> tuple[_Decoded, list[str]]:
+        """A doubtful entry is searched for again, among everyday words. Also returns what was nearly as likely."""
+        if not (readings := self._everyday_readings(best)):
+            return best, []
+        tokens, text, top = readings[0]
+        close = (other for _, other, score in readings[1:] if score - top > math.log(_TORN))
+        rivals = [other for other in close if gist(other, self._names) != gist(text, self._names)][:1]
+        if plain_words(text) == plain_words(best.text):
+            return best, rivals
+        again = self._decode(tokens)
+        before, after = (self._whisper.everyday.odd_ones(each, self._names) for each in (best.text, text))
+        gain = again.log_chance - best.log_chance + _EVERYDAY_HEAD_START * min(2, before - after)
+        if gain < 0 or again.lost or plain_words(again.text) != plain_words(text):
+            return best, [text] if gain > math.log(_TORN) else []
+        torn = gain < -math.log(_TORN) and numbers_in(best.text) != numbers_in(text)
+        return again, [*rivals, best.text] if torn else rivals
 
-        def named(text: str) -> int:
-            return len(self._names.intersection(re.findall(r"\w+", text.lower())))
-
-        garbled = (
-            w.text for w in best.words if w.confidence < _GARBLED and not named(w.text) + len(numbers_in(w.text))
+    def _everyday_readings(self, best: _Decoded) -> list[tuple[list[int], str, float]]:
+        """Their tokens, text and log chance, best first. Nothing if `best` is clear, or has no amount."""
+        everyday = self._whisper.everyday
+        doubted = [word for word in best.words if everyday.doubts(word, self._names)]
+        priced = {*NUMBERS, *MONEY}.intersection(plain_words(best.text))
+        if not doubted or not priced or len(best.words) not in _WORDS_IN_AN_ENTRY:
+            return []
+        kept = (word.text for word in best.words if word not in doubted or word.text[0].isupper())
+        allowed = self._names.union(*map(plain_words, kept))
+        found = self._generate(
+            suppress_tokens=[-1, *everyday.all_tokens_but(allowed)],
+            beam_size=_BEAM,
+            num_hypotheses=_BEAM,
+            length_penalty=0,  # Or it is rewarded for saying the sentence twice.
+            return_scores=True,
         )
-        if not self._names or len(best.words) < 3 or not numbers_in(best.text) or not any(garbled):
-            return best
-        for tokens in self._generate(beam_size=_BEAM, num_hypotheses=_BEAM).sequences_ids:
-            text = self._whisper.tokenizer.decode(tokens)
-            # More numbers would mean that it has said the sentence over again.
-            if named(text) > named(best.text) and len(numbers_in(text)) <= len(numbers_in(best.text)):
-                again = self._decode(tokens)
-                rambled = again.lost or len(numbers_in(again.text)) > len(numbers_in(text))
-                return best if rambled or again.log_chance - best.log_chance < math.log(_TORN) else again
-        return best
+        texts = [self._whisper.tokenizer.decode(tokens).strip() for tokens in found.sequences_ids]
+        return [
+            (tokens, text, score)
+            for tokens, text, score in zip(found.sequences_ids, texts, found.scores, strict=True)
+            if is_about_money(text)
+            and not everyday.odd_ones(text, allowed)
+            and without_repeats(text.split(), False) == len(text.split())
+        ]
 
     def _generate(self, start: Sequence[int] = (), **options: object) -> Any:
         prompt = [*self._prompt, self._whisper.special("notimestamps")]
         # The prompt counts against the length, and the output stops at half of it.
         length = max(2 * self._max_tokens, self._max_tokens + len(prompt))
-        return self._whisper.model.generate(
-            self._encoded, [[*prompt, *start]], max_length=length, suppress_tokens=self._whisper.suppressed, **options
-        )[0]
+        options.setdefault("suppress_tokens", self._whisper.suppressed)
+        return self._whisper.model.generate(self._encoded, [[*prompt, *start]], max_length=length, **options)[0]
 
     def _decode(self, start: Sequence[int] = ()) -> _Decoded:
         result = self._generate(start, beam_size=1, return_logits_vocab=True, return_no_speech_prob=True)

@@ -34,6 +34,13 @@ def test_amounts_come_as_words_and_known_names_as_they_are_spelled(files, tmp_pa
     assert plain(words) == "i paid forty two fifty for lunch with siobhan"
 
 
+def test_a_second_hearing_keeps_to_everyday_words_and_those_it_is_given():
+    whisper = Whisper()
+    suppressed = set(whisper.everyday.all_tokens_but({"siobhan"}))
+    assert suppressed.isdisjoint(whisper.encode("Siobhan owes me forty euros for groceries."))
+    assert suppressed.issuperset(whisper.encode("theory"))
+
+
 @pytest.mark.parametrize("digit", ["two", "eight"])
 def test_one_clipped_digit_on_a_narrow_line_answers_how_much(files, tmp_path, digit):
     path = saved(tmp_path, resample(speech(f"{digit}."), RATE, 8000), 8000)

@@ -57,6 +57,22 @@ def test_a_name_that_was_clearly_somebody_elses_is_left_for_the_parser():
     assert (words, hearing.unsure_words) == ("I lent Pam ten dollars", set())
 
 
+@pytest.mark.parametrize(
+    "heard, others",
+    [
+        ("I paid forty four taxi with Sam", ("I paid forty for taxi with Sam",)),
+        ("I pay forty four a month", ()),
+        ("Sam paid ten, split between Sam, Ana and Sam.", ("Sam paid ten, split between Sam, Ana and me.",)),
+    ],
+)
+def test_what_nobody_would_say_gets_another_reading_however_clear(heard, others):
+    assert hear(heard, ["Sam", "Ana"])[1].alternatives == others
+
+
+def test_a_small_word_in_a_names_place_is_doubted_however_clear():
+    assert hear("In a paid ten pounds", ["Sam"])[1].unsure_words == {"a"}
+
+
 def test_a_pronoun_gets_no_push_towards_a_name():
     assert hear("Sam and me", ["Sam", "Mei"], ["me"], {"Sam and Mei": -3.0})[0] == "Sam and me"
 
@@ -87,12 +103,13 @@ def test_a_doubtful_last_name_in_a_list_may_have_been_me():
 
 
 def test_in_a_garbled_sentence_every_word_is_unsure():
-    _, hearing = hear("I sent Sam maybe eight", ["Sam"], ["sent", "maybe"])
+    _, hearing = hear("I sent Sam maybe eight", ["Sam"], ["i", "sent", "maybe"])
     assert hearing.unsure_words == {"i", "sent", "sam", "maybe", "eight"}
+    assert hear("I sent Sam eight", ["Sam"], ["i", "sent", "sam"])[1].unsure_words == {"i", "sent", "sam"}
 
 
-def test_a_rival_is_reported_only_if_its_numbers_differ():
-    rivals = ("I spent fifty on lunch", "I spend fifteen on lunch")
+def test_a_rival_is_reported_only_if_it_has_an_amount_that_is_no_stutter():
+    rivals = ("I spent fifty on lunch", "I spent it on lunch", "I spent fifteen fifteen on lunch")
     assert hear("I spent fifteen on lunch", rivals=rivals)[1].alternatives == rivals[:1]
 
 

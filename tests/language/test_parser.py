@@ -134,3 +134,28 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
     words = "I lent Sam ten dollars"
     assert quipu.turn(words, hearing=Hearing(frozenset(words.lower().split()))).status == "asked"
     assert quipu.turn("yes").entries[0].amount_minor == 1000
+
+
+@pytest.mark.parametrize(
+    "words, unsure, status",
+    [
+        ("I go even forty dollars for lunch", "go", "asked"),
+        ("I paid twenty dollars for brunch with you", "you", "asked"),
+        ("I paid fifty dollars for pizza with son and Sam", "son", "asked"),
+        ("Sam owes me ten dollars and a decent for the taxi", "decent", "asked"),
+        ("In a paid seventeen pounds for the museum, split between Sam and me", "a", "asked"),
+        ("I lent Sam at eighty", "at", "asked"),
+        ("Island, Sam, sixty nine", "sam", "declined"),
+        ("I paid twenty dollars for brunch with Sam", "brunch", "done"),
+        ("I spent twenty dollars on snacks", "snacks", "done"),
+    ],
+)
+def test_a_doubted_word_stops_a_turn_only_where_it_could_change_it(quipu, words, unsure, status):
+    quipu.turn("I lent Sam 5")
+    assert quipu.turn(words, hearing=Hearing(frozenset({unsure}))).status == status
+
+
+def test_two_hearings_of_one_figure_are_told_apart_by_their_currencies(quipu):
+    torn = Hearing(alternatives=("I lent Sam fourteen dollars",))
+    assert quipu.turn("I lent Sam fourteen euros", hearing=torn).reply == "Was that euros or dollars?"
+    assert quipu.turn("dollars").to_json()["balances"]["USD"]["me"] == "14.00"

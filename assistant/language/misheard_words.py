@@ -1,0 +1,71 @@
+"""Which of the words that a recogniser doubted could have changed an entry."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from assistant.commands import Command
+from assistant.commands.money import Expense
+from assistant.language.categories import is_thing
+from assistant.language.lexicon import wordlist
+from assistant.language.marks import Mark, at
+from assistant.language.names import is_strange
+from assistant.language.reading import Said
+
+_GIVING = ("paid", "spent", "lent", "sent", "owes")
+_AROUND_AMOUNTS = ("was", "were", "is", "for", "on", "back", "just", "then", "also", "split", *_GIVING)
+_OTHERS = ("him", "her", "them", "their", "they")
+
+
+def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
+    if not (hearing := said.context.hearing):
+        return set()
+    marks = said.marks
+    if len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2:  # Garbled throughout.
+        return set(marks)
+    doubted = {mark for mark in marks if mark.word in hearing.unsure_words}
+    loose = doubted.intersection([*said.free("word"), *said.of_kind("currency")])
+    if len(loose) > 1 and not said.of_kind("number"):
+        return loose  # Any of them may have been the amount.
+    found = {
+        mark
+        for index, mark in enumerate(marks)
+        if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
+    }
+    if any(_is_unshared(command) for command in commands):
+        # Whoever shared it may be in any stray word, and with no word for paying, so may "owes me".
+        pays = any(mark.word in wordlist("spending") for mark in marks)
+        found |= {mark for mark in marks if _is_stray(mark) and (mark in doubted or is_strange(mark.word))}
+        found |= set() if pays else {mark for mark in doubted if mark.kind == "word"}
+    return found
+
+
+def _is_unshared(command: Command) -> bool:
+    if not isinstance(command, Expense):
+        return False
+    return len({each.person for each in command.payers} | {each.person for each in command.shares}) == 1
+
+
+def _is_stray(mark: Mark) -> bool:
+    return mark.kind == "word" and not mark.role and mark.word not in wordlist("grammar") and not is_thing(mark.word)
+
+
+def _is_small(mark: Mark) -> bool:
+    return mark.kind == "word" and not mark.role and mark.word in wordlist("grammar")
+
+
+def _may_be_a_name(marks: Sequence[Mark], index: int) -> bool:
+    mark = marks[index]
+    pays = _is_small(mark) and mark.word not in _AROUND_AMOUNTS and at(marks, index + 1).word in _GIVING
+    return pays or mark.word in _OTHERS or (at(marks, index - 1).word == "with" and mark.text.islower())
+
+
+def _may_be_of_an_amount(marks: Sequence[Mark], index: int) -> bool:
+    mark, after, before = marks[index], at(marks, index + 1), [at(marks, index - step) for step in (3, 2, 1)]
+    if mark.kind not in ("word", "currency") or mark.word in _AROUND_AMOUNTS:
+        return False
+    as_cents = any(one.kind == "number" and two.word == "and" for one, two in pairwise(before))
+    return (
+        (as_cents and not is_thing(mark.word))
+        or (_is_small(mark) and after.kind == "number")
+        or (_is_stray(mark) and "number" in (before[-1].kind, after.kind))
+    )
