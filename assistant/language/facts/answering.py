@@ -161,6 +161,9 @@ class _Fit:
             return False
         if any(word.means("listed_in_full") for word in missing):
             return False
+        is_denied = are_opposed(question.words, self._claim.words)
+        if question.wants == "whether" and any(word.means("attributes") for word in missing) and not is_denied:
+            return False  # Something merely like an allergy is no yes or no.
         if question.wants == "what" and all(word.shape in ("day", "clock") for word in self._novel):
             return False
         if self._is_in_contrast(missing, nouns, likeness) or self._shares_only_a_landmark():

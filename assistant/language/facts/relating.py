@@ -27,7 +27,7 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
         return Relation("replaces", text, loose=True) if text else None
     if _someone_else(new, old):
         return None
-    if _calls_off(new, old):
+    if _calls_off(new, old) or excludes(new, old, changed=clause.changed or clause.mistaken):
         return Relation("replaces")
     if _says_the_same(new, old):
         agrees = (new.negated, new.past, new.ends) == (old.negated, old.past, old.ends)
@@ -36,8 +36,6 @@ def relate(clause: Clause, old: Claim, *, just_mentioned: bool = False) -> Relat
         return Relation("replaces", amended(clause, old))
     if new.past or any(word.among("adding") for word in new.words):
         return None
-    if excludes(new, old, changed=clause.changed or clause.mistaken):
-        return Relation("replaces")
     if _is_ended(new, old):
         return Relation("replaces", loose=True)
     if new.negated or (old.negated and not old.ends):

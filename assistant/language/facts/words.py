@@ -185,7 +185,8 @@ def _word(text: str, low: str, start: int, end: int) -> Word:
     opening = text[max(0, start - 4) : start].rstrip(" \"'“(")[-1:] in ".!?:"
     capital = text[start].isupper() and not opening and not text[:80].isupper() and low not in ("mr", "mrs", "ms")
     strange = low.isalpha() and len(senses) == 1 and senses.isdisjoint(_broader()) and not lexicon.is_ordinary(low)
-    if not shape and (capital or (strange and not small)):
+    initials = text[start:end].isupper() and len(senses) > 1  # "TV" and "GP" are nobody's name.
+    if not shape and not initials and (capital or (strange and not small)):
         return Word(low, base, start, end, senses, "name")
     return Word(low, base, start, end, senses, shape, small)
 
