@@ -62,7 +62,7 @@ def _unsure(confidence: dict[str, float], names: Sequence[str]) -> frozenset[str
     known = set(map(bare, " ".join(names).split()))  # Any name is a surprise.
     doubts = (chance for word, chance in confidence.items() if chance < _IN_DOUBT and word not in known)
     garbled = math.prod(doubts) < _GARBLED
-    odd = {word for word in confidence if is_ordinary(word)} - everyday_words() - things_bought() - known
+    odd = confidence.keys() - everyday_words() - things_bought() - known
     return frozenset(w for w, chance in confidence.items() if garbled or chance < (_IN_DOUBT if w in odd else _UNSURE))
 
 

@@ -22,3 +22,9 @@ def without_repeats(words: Sequence[str], cut_short: bool) -> int:
             if len(rest) % period == 0 and (whole_sentence or period >= _SHORTEST_SENTENCE or len(rest) > period):
                 return end
     return len(words)
+
+
+def starts_over(sentence: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether `words` are the sentence, and then its opening once more."""
+    again = [*sentence, *sentence[:_SHORTEST_SENTENCE]]
+    return list(words[: len(again)]) == again

@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 from audio.downloads import OnProgress, discard
 from audio.recognisers.everyday import Everyday, gist, is_about_money, plain_words
 from audio.recognisers.protocol import Hints, Transcript, Word
-from audio.recognisers.repeats import without_repeats
+from audio.recognisers.repeats import starts_over, without_repeats
 from audio.recognisers.spectrogram import log_mel
 from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper
 from audio.samples import RATE, Samples, joined
@@ -66,6 +66,10 @@ class _Decoded:
     @property
     def text(self) -> str:
         return Transcript(self.words).text
+
+    def cut(self, words: int, tokens: int) -> "_Decoded":
+        chances, numbers = self.chances[:tokens], self.number_chances[:tokens]
+        return _Decoded(self.words[:words], self.tokens[:tokens], chances, numbers, self.no_speech, lost=False)
 
     @property
     def shaky(self) -> bool:
@@ -198,6 +202,8 @@ class _Window:
         if plain_words(text) == plain_words(best.text):
             return best, rivals
         again = self._decode(tokens)
+        if starts_over(plain_words(text), plain_words(again.text)):  # The search found that it ends here.
+            again = again.cut(len(text.split()), len(tokens))
         before, after = (self._whisper.everyday.odd_ones(each, self._names) for each in (best.text, text))
         gain = again.log_chance - best.log_chance + _EVERYDAY_HEAD_START * min(2, before - after)
         if gain < 0 or again.lost or plain_words(again.text) != plain_words(text):

@@ -4,7 +4,7 @@ from assistant.commands.context import OpenQuestion
 from audio.hearing import after_wake_phrase, hints_for, interpret
 from audio.mending import mend
 from audio.recognisers.protocol import Hints, Transcript, Word
-from audio.recognisers.repeats import without_repeats
+from audio.recognisers.repeats import starts_over, without_repeats
 from audio.vocabulary import bare, speech_data
 
 MENDS = speech_data("mishearings")["mend"]
@@ -118,6 +118,12 @@ def test_a_bare_answer_is_a_number_only_after_how_much():
     assert hear("For.", question=how_much)[0] == "four"
     assert hear("For.")[0] == "For."
     assert hear("Never mind.", question=how_much)[0] == "Never mind."
+
+
+def test_starting_over_is_told_from_going_on():
+    sentence = ["sam", "paid", "ten", "dollars"]
+    assert starts_over(sentence, [*sentence, "sam", "paid", "ten", "for"])
+    assert not starts_over(sentence, [*sentence, "sam", "paid", "nine"])
 
 
 def test_odd_names_are_only_text():
