@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from assistant.commands import Command
+from assistant.commands.household import Repeat
 from assistant.commands.money import Expense, Payment, Refund
 from assistant.commands.rules import Rule
 
@@ -129,3 +130,4 @@ class Context:
     question: OpenQuestion | None = None
     approvals_waiting: int = 0
     hearing: Hearing | None = None  # None for typed words.
+    bills: tuple[Repeat, ...] = ()  # The recurring ones, each from the day on which it is next due.

@@ -59,6 +59,8 @@ class ShowEntries:
     search: Search = Search()
     pick: Literal["latest", "largest", "smallest", "all"] = "latest"
     kind: Literal["expense", "payment", "refund"] | None = None
+    count: int | None = None  # With "all", only so many of the latest.
+    payer: str | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from assistant.commands import Command
 from assistant.commands.context import CONFIRM, PARTS, OpenQuestion
 from assistant.commands.dialogue import Confirm, Decide
+from assistant.commands.memory import Remember
 from assistant.commands.money import Edit, Undo
 from assistant.conversation.guards import doubts
 from assistant.conversation.handlers import approvals, bills, dialogue, export, household, memory, money, reports, rules
@@ -80,6 +81,8 @@ def _all_or_none(turn: Turn, steps: list[tuple[Command, Turn]]) -> Outcome:
 
 
 def _together(outcomes: list[Outcome]) -> Outcome:
+    outcomes = [*outcomes, *map(Outcome, dict.fromkeys(each.footnote for each in outcomes))]
+
     def finished() -> str:
         return " ".join(filter(None, (each.after_commit() if each.after_commit else each.reply for each in outcomes)))
 
@@ -118,7 +121,9 @@ def _carry_out_all(turn: Turn, steps: list[tuple[Command, Turn]]) -> list[Outcom
     commands = tuple(command for command, _ in steps)
     outcomes, reasons = [bills.catch_up(turn)], list[str]()
     for command, its_turn in steps:
-        outcome = _attempt(command, its_turn, commands)
+        outcome = _attempt(command, replace(its_turn, commands=commands))
+        if outcome.status == "declined" and isinstance(command, Remember) and len(outcomes) > 1:
+            continue  # The rest of the words held nothing worth keeping, which is no reason to drop what they did.
         if outcome.status != "done":
             raise _HeldBack(outcome)
         if not its_turn.confirmed:
@@ -132,11 +137,11 @@ def _carry_out_all(turn: Turn, steps: list[tuple[Command, Turn]]) -> list[Outcom
     return outcomes
 
 
-def _attempt(command: Command, turn: Turn, commands: tuple[Command, ...]) -> Outcome:
+def _attempt(command: Command, turn: Turn) -> Outcome:
     try:
         return carry_out(command, turn)
     except DoesNotAddUp as error:
-        return asked(OpenQuestion(f"{error} Which figure should change?", PARTS, turn.words, commands))
+        return asked(OpenQuestion(f"{error} Which figure should change?", PARTS, turn.words, turn.commands))
     except (BadInput, NotFound) as error:
         return declined(str(error))
 

@@ -20,6 +20,7 @@ from assistant.ledger.groups import current_group, known_groups
 from assistant.ledger.money import to_decimal
 from assistant.ledger.people import Roster
 from assistant.ledger.recording import as_command
+from assistant.ledger.recurring import recurring_bills
 from assistant.ledger.searching import joined, like
 from assistant.memory.facts import labels
 from assistant.memory.records import Recalled
@@ -65,6 +66,7 @@ def gather(view: View, channel: str, recalled: Sequence[Recalled] = (), hearing:
         question=question,
         approvals_waiting=waiting_count(view),
         hearing=hearing,
+        bills=tuple(replace(bill.repeat, first_due=bill.next_due) for bill in recurring_bills(view)),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Literal
 
+from assistant.commands import Command
 from assistant.commands.context import Context, OpenQuestion
 from assistant.ledger.entries import Entry
 from assistant.memory.records import Recalled
@@ -21,6 +22,7 @@ class Turn:
     context: Context
     recalled: tuple[Recalled, ...] = ()
     confirmed: bool = False  # The user has said yes to these very commands.
+    commands: tuple[Command, ...] = ()  # All that the turn does, for a handler that can answer for several at once.
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Outcome:
     used: tuple[str, ...] = ()  # Ids of the memories that it wrote, or that the reply rests on.
     unrecorded: bool = False  # The words name something erased, so the turn is kept without them or its reply.
     after_commit: Callable[[], str] | None = None  # Slow or remote work. What it returns takes the place of `reply`.
+    footnote: str = ""  # Ends the turn's reply, once however many of its commands have the same.
 
 
 def declined(reply: str) -> Outcome:

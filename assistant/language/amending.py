@@ -54,6 +54,8 @@ def amended(entry: Entry, draft: Draft) -> Entry:
     price = draft.price or next(
         (f.one("amount") for f in draft.all("payment", "loan", "owes") if f.one("amount")), None
     )
+    if isinstance(entry, Payment) and (part := draft.first("part")) and part.slots["part"][0].kind == "number":
+        price = price or part.one("part")
     if price:
         amount = value_of(price, said, getattr(entry, "description", ""), likely=[entry.amount] if entry.amount else ())
     currency = currency_of([m for m in said.marks if m.role not in ("rate", "convert", "old")], said) or entry.currency

@@ -149,6 +149,8 @@ def _closed(said: Said, question: OpenQuestion) -> Answer | None:
     verdict = _verdict(said) if state["yes_no"] else None
     if question.kind == "unclear" and (said.of_kind(*FIGURES) or said.others or said.says("answers", "about_split")):
         return None if not verdict or said.has("but") else Reread(state["words"], _with(state, {"unclear": True}))
+    if state["yes_no"] and verdict is None and not said.says("answers", "place") and _has_new_figures(said, question):
+        return None  # "I had lunch alone, 14" has a word of "Does that count as lunch?", but is no answer to it.
     index = _picked(said, [each["label"] for each in options]) if question.kind != "size" else _sized(said, options)
     if question.kind == "ratio" and (said.of_kind(*FIGURES) or said.says("answers", "about_split")):
         return None
@@ -162,6 +164,11 @@ def _closed(said: Said, question: OpenQuestion) -> Answer | None:
     chosen = options[index]
     words = chosen["value"] if question.kind == "torn" else state["words"]
     return Reread(words, _with(state, {state["key"]: chosen["value"]}, *chosen["learned"]))
+
+
+def _has_new_figures(said: Said, question: OpenQuestion) -> bool:
+    figures = {mark.value.value for mark in said.of_kind("number") if mark.word != "one"}
+    return not figures <= figures_in(f"{question.text} {question.state['words']}")
 
 
 def _with(state: Mapping[str, Any], news: Mapping[str, Any], *learned: Command) -> dict[str, Any]:

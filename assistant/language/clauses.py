@@ -57,10 +57,8 @@ def subject_before(marks: Sequence[Mark], index: int) -> Mark | None:
         ):
             break
         if _is_lone_subject(marks, place):
-            carries_on = "and" in (marks[index - 1].word, marks[index - 2].word) or marks[place + 1].word in (
-                "went",
-                "did",
-            )
+            joined = "and" in (marks[index - 1].word, marks[index - 2].word)
+            carries_on = joined or marks[place + 1].word in ("went", "did") or marks[index].word == "owes"
             return mark if carries_on and mark.value.names else None
     return None
 

@@ -51,6 +51,8 @@ def read_correction(said: Said) -> tuple[Command, ...] | None:
         # Who shares a refund follows from its expense.
         ids = [entry.command.entry_id if isinstance(entry.command, Refund) else entry.id for entry in candidates]
         candidates = [entry for entry in context.entries if entry.id in ids] or candidates
+    if all(entry.kind == "payment" for entry in candidates):
+        candidates = narrowed(candidates, draft.people("part")) or candidates  # "Raj's was 150."
     old = old_values(draft)
     entry = the_one(
         narrowed(candidates, old) or (narrowed(context.entries, old) if len(candidates) == 1 else []) or candidates,
@@ -108,7 +110,10 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
     transfer = draft.first(*TRANSFER_ROLES)
     if transfer and not (cued and transfer.role == "owes" and not transfer.one("amount") and not draft.price):
         return _same_transfer(draft, transfer.role, context.entries if told else just_posted(context)) if cued else ()
-    if named := entries_named(said):
+    if any(finding.marks[-1].word in ("it", "that") for finding in draft.all("join", "leave")) and just_posted(context):
+        # What else is said is the reason: "Jo has no TV, take her off that".
+        return _entries_named(draft) or just_posted(context)
+    if named := _entries_named(draft):
         pointed = [entry for entry in named if entry in just_posted(context)] or narrowed(named, _pointers(draft))
         return (pointed or named) if cued else _uncued(draft, pointed or named)
     if category_of(draft.description) and not draft.first("rename"):
@@ -116,6 +121,14 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
             raise Refusal(f"I can't find an entry for {draft.description}. For the latest, say “make it 45”.")
         return ()
     return () if _is_about_something_else(draft) else _latest(draft, told, cued)
+
+
+def _entries_named(draft: Draft) -> list[PastEntry]:
+    """The clause with the change comes first: "he slept in the van, so he's not in on the motel"."""
+    said = draft.said
+    changes = [*_new_values(draft), *(f.marks[-1] for f in draft.all(*_CHANGES, *_ONLY_IN_CORRECTIONS))]
+    clauses = {mark.clause for mark in changes}
+    return entries_named(said.part([mark for mark in said.marks if mark.clause in clauses])) or entries_named(said)
 
 
 def _new_values(draft: Draft) -> list[Mark]:

@@ -1,6 +1,6 @@
 """Fill the gaps in an expense from the rules that the user has taught."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +24,8 @@ from assistant.language.home import residents, stays_at_home
 from assistant.language.lexicon import is_ordinary
 from assistant.language.names import is_strange
 from assistant.language.parts import without
-from assistant.language.rules import applies, describe, in_force, strongest, you
+from assistant.language.rules import applies, describe, in_force, rule_day, strongest, you
+from assistant.language.who import is_outsider
 from assistant.text import listed
 
 
@@ -70,7 +71,7 @@ def shaped(expense: Expense, *ids: str | None) -> Expense:
 def rule_for(kind: type, expense: Expense, context: Context, settled: Mapping[str, Any]) -> KnownRule | None:
     """The rule of one kind that decides. The more specific wins, and a tie is a question."""
     rules = [known for known in context.rules if isinstance(known.rule.action, kind)]
-    best = strongest(rules, expense, expense.day or context.today)
+    best = strongest(rules, expense, rule_day(expense, context.today))
     if len(best) < 2 or kind is InCurrency:
         return best[-1] if best else None
     if chosen := next((known for known in best if known.id == settled.get(f"rule:{kind.__name__}")), None):
@@ -82,8 +83,13 @@ def rule_for(kind: type, expense: Expense, context: Context, settled: Mapping[st
     )
 
 
-def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -> KnownRule | None:
-    """The rule that says how to split an expense. One that only may apply is asked about."""
+def split_rule(
+    expense: Expense, context: Context, settled: Mapping[str, Any], dependants: Collection[str] = ()
+) -> KnownRule | None:
+    """The rule that says how to split an expense. One that only may apply is asked about.
+
+    So is one about any of `dependants`, who were spoken of beside it: "I drove Mom there, and parking was 12".
+    """
     known = rule_for(SplitLike, expense, context, settled)
     day = expense.day or context.today
     if known and known.rule.category and _is_only_partly(expense, known.rule.category):
@@ -96,7 +102,8 @@ def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any]) -
         return known
     for other in reversed(context.rules):
         rule = other.rule
-        if isinstance(rule.action, SplitLike) and in_force(rule, expense.group, day) and _may_apply(rule, expense):
+        splits = isinstance(rule.action, SplitLike) and in_force(rule, expense.group, day)
+        if splits and (rule.subject in dependants or _may_apply(rule, expense)):
             key = f"counts:{other.id}"
             if key not in settled:
                 raise _counts_as(expense, rule, key)
@@ -151,9 +158,10 @@ def _counts_as(expense: Expense, rule: Rule, key: str) -> Doubt:
         return (TeachRule(Rule(f"{thing} counts as {category}", CountsAs(category), thing)),) if lasting else ()
 
     options = [option(rule.subject, True, *lesson(rule.category or "")), option("something else", False)]
-    return Doubt(
-        f"Does {thing} count as {rule.subject or rule.category}?", "counts_as", key=key, options=options, yes_no=True
-    )
+    subject = rule.subject or rule.category or "that"
+    for_someone = is_outsider(subject) and not rule.category
+    question = f"Is {thing} for {subject}?" if for_someone else f"Does {thing} count as {subject}?"
+    return Doubt(question, "counts_as", key=key, options=options, yes_no=True)
 
 
 def with_exceptions(

@@ -121,7 +121,7 @@ def _is_not_so(finding: Finding, said: Said) -> bool:
 
 def _with_subject(finding: Finding, marks: Sequence[Mark]) -> Finding:
     """In "Sam went to the shop and spent 40" it is Sam who spent it, though the phrase names nobody."""
-    slot = {"paid": "people", "payment": "from", "loan": "from"}.get(finding.role)
+    slot = {"paid": "people", "payment": "from", "loan": "from", "owes": "from"}.get(finding.role)
     if slot is None or finding.one(slot) or not any(is_verb(mark.word) for mark in finding.marks):
         return finding
     subject = subject_before(marks, marks.index(finding.marks[0]))

@@ -98,8 +98,14 @@ def reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mark
             or bool(roles & set(SPLITTING_ROLES))
             or any(m.word in wordlist("spending") for m in said.marks)
         )
-    if roles & {"plan", "denial", "request", "income"} or said.settled.get("told_to_remember"):
+    if roles & {"denial", "request", "income"} or said.settled.get("told_to_remember"):
         return False
+    if "plan" in roles:
+        # In "lunch with a client, 80, work will reimburse me", what is yet to happen is not the lunch.
+        plans = [finding.marks[0] for finding in findings if finding.role == "plan"]
+        afterthought = all(mark.word == "will" and mark.clause > figures[-1].clause for mark in plans)
+        is_bill = known and afterthought and not said.says("cues", "price_statement")
+        return is_bill and _confirmed(said, "Has that been paid?")
     if roles & set(PAYING_ROLES) and (
         known or money or splits or said.has("bought", "purchased", "hired", "rented", "booked", "ordered")
     ):

@@ -84,7 +84,10 @@ def _model(draft: Draft) -> Expense | None:
     past = [entry.command for entry in context.entries if isinstance(entry.command, Expense)]
     category, words = category_of(draft.description, context.rules), key_words(draft.description)
     alike = [e for e in past if (category and e.category == category) or words & key_words(e.description)]
-    return next(iter(past if "latest" in draft.all("same")[0].slots else alike or past), None)
+    slots = draft.all("same")[0].slots
+    if draft.description and not alike and not draft.price and "split" not in slots:
+        return None  # Some other thing's price is no guide.
+    return next(iter(past if "latest" in slots else alike or past), None)
 
 
 def extras_of(draft: Draft) -> tuple[Extra, ...]:
@@ -174,6 +177,8 @@ def _sharers(
     named = named_sharers(draft, payers)
     own_parts = is_uneven(draft) or draft.is_even or draft.first("ratio", "ways") is not None
     if named:
+        # Beside them, a trip is only when it was.
+        draft.accounted.update(name for m in draft.said.free("person") if m.value.group for name in m.value.names)
         named = replace(named, names=distinct((*named.names, *names_of(draft.people("joins")))))
         known = None if own_parts else rule_for(SplitLike, expense, context, settled)
         if (
@@ -206,6 +211,8 @@ def _sharers(
         )
     if implied := implied_sharers(draft, payers):
         return implied, (), None
+    if draft.first("seller") and (buyers := names_of(draft.people("buyer")) or (ME,)) != tuple(payers):
+        return Sharers(buyers), (), None
     if len(payers) > 1 and ME in payers:
         return Sharers(tuple(payers)), (), None
     group = context.current_group
@@ -221,9 +228,13 @@ def _split_rule(expense: Expense, draft: Draft) -> KnownRule | None:
     """The rule to split by. One about the flat's groceries does not bill the flat for groceries on a trip."""
     context, settled = draft.said.context, draft.said.settled
     group = context.current_group if expense.group else None
-    mine = any(mark.value.kind == "me" for mark in draft.people("owner"))
+    owned = any(mark.value.kind != "we" and not mark.value.outsider for mark in draft.people("owner"))
     ours = group and any(mark.value.kind == "we" or mark.value.group for mark in draft.said.of_kind(*PEOPLE))
-    known = rule_for(SplitLike, expense, context, settled) if mine or ours else split_rule(expense, context, settled)
+    if owned or ours:
+        known = rule_for(SplitLike, expense, context, settled)
+    else:
+        dependants = [name for mark in draft.said.of_kind(*PEOPLE) if mark.value.outsider for name in mark.value.names]
+        known = split_rule(expense, context, settled, dependants)
     if not (group and known and isinstance(known.rule.action, SplitLike)) or known.rule.group:
         return known
     if not reaches_outside_the_group([share.person for share in known.rule.action.shares], context):

@@ -39,19 +39,28 @@ def likely_residents(context: Context) -> tuple[str, ...]:
 
 
 def rules_after_a_move(context: Context, words: str, came: Sequence[str], went: Sequence[str]) -> Iterator[Command]:
-    """A rule holds names, and so would go on billing somebody who has moved out."""
+    """A rule or a recurring bill holds names, and so would go on billing somebody who has moved out."""
     home, uneven = set(likely_residents(context)), []
-    for rule, shares in _home_rules(context):
+
+    def moved(shares: Sequence[Share], subject: str) -> tuple[Share, ...]:
         old = [share.person for share in shares]
         new = [name for name in distinct((*old, *(came if set(old) == home else ()))) if name not in went]
-        if new == old or not new:
-            continue
-        if all(share == Share(share.person) for share in shares):
-            yield TeachRule(replace(rule, words=words, action=SplitLike(tuple(map(Share, new)))))
-        else:
-            uneven.append(rule.subject)
+        if new != old and any(share != Share(share.person) for share in shares):
+            uneven.append(subject)
+            return ()
+        return () if new == old else tuple(map(Share, new))
+
+    for rule, shares in _home_rules(context):
+        if new := moved(shares, rule.subject):
+            yield TeachRule(replace(rule, words=words, action=SplitLike(new)))
+    for bill in context.bills:
+        expense = bill.expense
+        by_rule = any(known.id in expense.shaped_by for known in context.rules)
+        stuck = is_home_cost(expense.category) and not (by_rule or expense.group)
+        if stuck and (new := moved(expense.shares, expense.description)):
+            yield replace(bill, expense=replace(expense, shares=new))
     if uneven:
-        yield Say(f"I still split {listed(uneven)} as before. Tell me the new parts.")
+        yield Say(f"I still split {listed(distinct(uneven))} as before. Tell me the new parts.")
 
 
 def _home_rules(context: Context) -> Iterator[tuple[Rule, tuple[Share, ...]]]:

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from assistant.commands import Command
 from assistant.commands.context import Context, KnownGroup, KnownPerson, KnownRule, Label, Membership
 from assistant.commands.household import AddPerson, LeaveGroup, Merge, NamePeople, Nickname, Rename, SetGroup
-from assistant.commands.money import ME
-from assistant.commands.rules import TeachRule
+from assistant.commands.money import ME, Share
+from assistant.commands.rules import SplitLike, TeachRule
 from assistant.language.categories import is_thing
+from assistant.language.doubts import Refusal
 from assistant.language.drafts import people_in
 from assistant.language.home import rules_after_a_move
-from assistant.language.lexicon import is_ordinary, table, wordlist
-from assistant.language.marks import Mark
+from assistant.language.lexicon import is_ordinary, is_verb, table, wordlist
+from assistant.language.marks import Mark, at
 from assistant.language.patterns import Finding
 from assistant.language.prices import code_for
 from assistant.language.reading import Said
@@ -41,6 +42,7 @@ def read_household(said: Said) -> list[Command]:
     for role in book.roles:
         for finding in book.find(role):
             if made := list(_READERS[finding.role](finding, said)):
+                _check_the_list_is_whole(finding, said)
                 finding.claim()
                 commands += made
             if "home" in finding.slots and _has_moved(finding, said):
@@ -50,7 +52,38 @@ def read_household(said: Said) -> list[Command]:
         commands += followed
         for mark in moved:
             mark.role = mark.role or "moved"
-    return _as_one_group(_as_one_change(commands, said.context), said)
+    commands = _as_one_group(_as_one_change(commands, said.context), said)
+    return [*commands, *_rules_for_the_members(commands, said.context)]
+
+
+def _check_the_list_is_whole(finding: Finding, said: Said) -> None:
+    """A name that was missed would be left off every bill from now on."""
+    rest = said.after(finding).marks
+    if finding.marks[-1].kind == "person" and at(rest, 0).word == "," and at(rest, 1).kind == "person":
+        clause = [mark for mark in rest if mark.clause == rest[1].clause]
+        if rest[1].value.is_named and not any(is_verb(mark.word) for mark in clause if mark.kind == "word"):
+            raise Refusal(f"I lost track of the names at “{said.quote(clause)}”. Say them again, with capitals.")
+
+
+def _rules_for_the_members(commands: Sequence[Command], context: Context) -> Iterator[Command]:
+    """An equal rule that was about a whole group, or "the band", goes on being about whoever is in it."""
+    after = knowing(context, commands)
+    done = {command.rule.topic for command in commands if isinstance(command, TeachRule)}
+    ahead = any(isinstance(command, SetGroup) and (command.day or date.min) > context.today for command in commands)
+    old, new = _circles(context), _circles(after)
+    for rule in (known.rule for known in context.rules if known.rule.topic not in done and not ahead):
+        shares = set(rule.action.shares) if isinstance(rule.action, SplitLike) else set()
+        for name, people in old.items():
+            meant = rule.group == name or f" {label_key(name)} " in f" {label_key(re.sub(r'[,.]', '', rule.words))} "
+            if meant and shares == set(map(Share, people)) and set(new.get(name, people)) != set(people):
+                yield TeachRule(replace(rule, action=SplitLike(tuple(map(Share, new[name])))))
+                break
+
+
+def _circles(context: Context) -> dict[str, tuple[str, ...]]:
+    circles = {label.label: label.people for label in context.labels}
+    circles |= {group.name: group.members_on(context.today) for group in context.groups}
+    return {name: distinct((ME, *people)) for name, people in circles.items()}
 
 
 def introductions(said: Said) -> list[Command]:
@@ -205,6 +238,8 @@ def _start_group(finding: Finding, said: Said) -> Iterator[Command]:
     if "place" in finding.slots:
         words = f"{_label(finding.slots['place'], said)} trip"
     words = re.sub(r"^(trip|holiday|vacation) (?:to|in|through|around) (.+)", r"\2 trip", words)
+    if said.has("add") and re.search(r" to (the|our) ", words):
+        return  # "Add Mick to the tour."
     known = group_named(words, said.context.groups)
     is_trip = bool(words) and (fold(words).split()[-1] in _GROUP_WORDS or "called" in finding.slots)
     if (

@@ -8,7 +8,7 @@ from assistant.language.clauses import number_clauses
 from assistant.language.lexicon import is_base_verb, is_finite_verb, is_noun, is_ordinary, is_verb, wordlist
 from assistant.language.marks import PEOPLE, Mark, at, merged
 from assistant.language.patterns import Phrasebook
-from assistant.language.who import SPEAKER, Who
+from assistant.language.who import EPITHETS, SPEAKER, Who
 from assistant.limits import MAX_NAME_CHARS
 from assistant.text import fold
 
@@ -260,10 +260,12 @@ def _join_full_names(marks: list[Mark], known: dict[str, str]) -> list[Mark]:
 
 def _is_full_name(marks: Sequence[Mark], index: int, known: dict[str, str]) -> bool:
     first, second = marks[index], at(marks, index + 1)
+    given = wordlist("given", "names")
+    if first.word in EPITHETS and second.word in given and at(marks, index - 1).word in ("and", ",", "with"):
+        return True
     if first.kind != "word" or second.kind != "word" or not second.proper or not first.text[:1].isupper():
         return False
-    given = wordlist("given", "names")
-    if first.word in ("mr", "mrs", "ms", "miss", "big", "little"):
+    if first.word in ("mr", "mrs", "ms", "miss", *EPITHETS):
         return first.word.startswith("m") or second.word in given
     if second.word in known or not (first.word in given or first.word in known):
         return False

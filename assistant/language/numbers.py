@@ -305,7 +305,7 @@ def _currency(marks: Sequence[Mark], index: int) -> _Reading | None:
     link = index - (2 if at(marks, index - 1).word == "the" else 1)  # "30 koruna to the pound."
     announced = announced or (at(marks, link).word in ("to", "per") and _currency_at(marks, link - 1) is not None)
     weak = (marks[index].word in wordlist("weak", "currencies") and not announced) or at(marks, index + 1).word == "of"
-    return (found[0], "currency", found[1]) if found and not weak else None
+    return (found[0], "currency", found[1]) if found and (not weak or found[0] > index + 1) else None
 
 
 def _currency_at(marks: Sequence[Mark], index: int, before_number: bool = False) -> tuple[int, str] | None:

@@ -21,6 +21,7 @@ from assistant.language.clauses import clauses, sentences
 from assistant.language.completing import completed
 from assistant.language.corrections import read_correction
 from assistant.language.doubts import Doubt, Refusal, option
+from assistant.language.echoes import read_echo
 from assistant.language.entries import read_entries
 from assistant.language.household import introductions, knowing, read_household
 from assistant.language.lexicon import wordlist
@@ -31,7 +32,7 @@ from assistant.language.patterns import Phrasebook
 from assistant.language.questions import question_start, read_question
 from assistant.language.reading import Said, read
 from assistant.language.refunds import read_refund
-from assistant.language.repeating import read_repeating
+from assistant.language.repeating import read_changed_bill, read_repeating
 from assistant.language.requests import read_request, read_small_talk
 from assistant.language.statements import read_statement
 from assistant.language.teaching import read_rule
@@ -40,6 +41,10 @@ from assistant.language.undoing import read_undo
 from assistant.limits import MAX_TURN_CHARS
 
 Commands = tuple[Command, ...]
+_READERS = (
+    *(read_echo, read_repeating, read_changed_bill, read_rule),
+    *(read_undo, read_refund, read_correction, read_entries),
+)
 _MOST_PARTS = 4  # Of different kinds in one turn, such as a label, a rule and then an expense.
 
 
@@ -131,7 +136,7 @@ def _read_telling(said: Said, parts: int) -> Commands | None:
         return (*commands, *_read_rest(said, [mark for mark in said.marks if not mark.role], commands, parts))
     if parts < _MOST_PARTS and (both := _read_rule_and_entry(said, parts)):
         return both
-    for reader in (read_repeating, read_rule, read_undo, read_refund, read_correction, read_entries):
+    for reader in _READERS:
         if found := reader(said):
             return (*introductions(said), *found)
     return None

@@ -220,6 +220,7 @@ _SLOTS: dict[str, tuple[Callable[[Mark], bool], str, int]] = {
     "count": (lambda mark: mark.kind == "number" and mark.value.is_count and mark.value.value < 100, "number", 1),
     "named": (lambda mark: mark.kind == "person" and mark.value.is_named, "person", 1),
     "label": (lambda mark: mark.kind in ("person", "owner") and bool(mark.value.label), "person owner", 1),
+    "trip": (lambda mark: mark.kind == "person" and bool(mark.value.group), "person", 1),
     "me": (lambda mark: mark.kind == "person" and mark.value.kind == "me", "person", 1),
     "we": (lambda mark: mark.kind == "person" and mark.value.kind == "we", "person", 1),
     "noun": (lambda mark: mark.kind in ("word", "name") and is_noun(mark.word), "word name", 1),

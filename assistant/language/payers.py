@@ -8,7 +8,7 @@ from assistant.commands.money import ME, Expense, Paid
 from assistant.commands.rules import PaidBy
 from assistant.language.categories import is_thing
 from assistant.language.defaults import rule_for, shaped
-from assistant.language.doubts import Doubt
+from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import Draft, names_of, people_in
 from assistant.language.lexicon import wordlist
 from assistant.language.marks import PEOPLE, SENTENCE_ENDS, Mark, at
@@ -21,6 +21,9 @@ from assistant.text import listed
 
 def said_payers(draft: Draft) -> tuple[Paid, ...]:
     """Those whom the words say paid. "Got" and "bought" count only if nobody "paid"."""
+    marks = draft.said.marks
+    if (income := draft.first("stranger_paid")) and at(marks, marks.index(income.marks[-1]) + 1).word in ("me", "us"):
+        raise Refusal("I keep no income. If part of it is somebody else's, say “I owe Sam 150”.")
     if not draft.first("payer") and (
         draft.first("stranger_paid") or any(_lost_subject(f, draft) for f in draft.all("paid"))
     ):
@@ -56,7 +59,7 @@ def _others_at_large(draft: Draft, marks: Sequence[Mark]) -> bool:
         for mark in marks
         if mark.kind in PEOPLE and mark.value.kind not in ("me", "we") and not mark.value.outsider
     )
-    return any(mark.role is None or mark in alone for mark in others)
+    return any((mark.role is None or mark in alone) and not mark.value.group for mark in others)
 
 
 def _lost_subject(finding: Finding, draft: Draft) -> bool:
@@ -82,7 +85,19 @@ def _paid_amount(mark: Mark | None, draft: Draft) -> Decimal | None:
     return round(Decimal(draft.price.value.value * mark.value.numerator / mark.value.denominator / 100), 2)
 
 
+def _is_still_owed(seller: Finding, draft: Draft) -> bool:
+    """Whoever sold the thing has as good as paid for it, until they get their money."""
+    said, names = draft.said, names_of(people_in(seller))
+    if "seller_paid" not in said.settled and not said.has("paid", "cash"):
+        options = [option("paid already"), option("owe not yet", False)]
+        raise Doubt(f"Has {listed(names)} been paid for it?", "seller_paid", options=options, yes_no=True)
+    draft.accounted.update(names)
+    return not said.settled.get("seller_paid", True)
+
+
 def with_payers(expense: Expense, draft: Draft, model: Expense | None) -> Expense:
+    if (seller := draft.first("seller")) and _is_still_owed(seller, draft):
+        return replace(expense, payers=tuple(map(Paid, names_of(people_in(seller))[:1])))
     hosts = names_of(draft.people("treat")) or names_of(draft.people("part", "for", slot="creditor"))
     if payers := said_payers(draft) or tuple(map(Paid, hosts[:1])):
         return replace(expense, payers=payers)

@@ -24,6 +24,7 @@ from assistant.language.who import (
     label_key,
     labels_for,
 )
+from assistant.text import fold
 
 _LONGEST_LABEL = 4
 _PRONOUN = Who("pronoun")
@@ -206,9 +207,11 @@ def _mark_owners(marks: list[Mark]) -> list[Mark]:
 def _mark_dependants(marks: Sequence[Mark], context: Context) -> None:
     """A child or a pet stays outside the ledger under their own name too, until they have shared a bill."""
     dependants = {name for label in context.labels if is_outsider(label.label) for name in label.people}
+    cared_for = {fold(known.rule.subject) for known in context.rules}  # "Split anything for Mom with Ruth."
     for mark in marks:
         if mark.kind in PEOPLE and mark.value.names and (mark.value.outsider or set(mark.value.names) <= dependants):
-            mark.value = replace(mark.value, outsider=not any(in_the_books(name, context) for name in mark.value.names))
+            sharing = any(in_the_books(name, context) and fold(name) not in cared_for for name in mark.value.names)
+            mark.value = replace(mark.value, outsider=not sharing)
 
 
 def _resolve_pronouns(marks: Sequence[Mark], context: Context) -> None:
@@ -261,7 +264,7 @@ def _listed_with(marks: Sequence[Mark], index: int) -> set[str]:
             if mark.kind == "person" and not subject and marks[index].word not in ("he", "she", "his", "they"):
                 names.update(
                     mark.value.names
-                    if mark.value.is_named or (mark.word == "me" and marks[index].value.is_named)
+                    if mark.value.is_named or (mark.word in ("me", "him", "her") and marks[index].value.is_named)
                     else ()
                 )
             elif mark.word not in wordlist("list_joins"):

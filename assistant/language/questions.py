@@ -185,11 +185,16 @@ def _spending(finding: Finding, said: Said) -> Command | None:
 
 
 def _entries(finding: Finding, said: Said) -> Command | None:
-    search = search_of(said)
+    said.book("asking").claim("aside")
+    payer = next((name for m in people_in(finding, "payer") if m.value.kind != "we" for name in m.value.names), None)
+    search = search_of(said, [payer] if payer else [])
     pick = next((slot for slot in ("largest", "smallest", "all") if slot in finding.slots), "latest")
     payment = "payment" in finding.slots and (search.person is not None or not search.subject)
     if payment:
         search = replace(search, subject="", category=None)
+        ends = [mark.value.names[0] for mark in said.of_kind("person") if len(mark.value.names) == 1]
+        if len(set(ends)) == len(ends) == 2:
+            payer, search = ends[0], replace(search, person=ends[1])
     known = entries_about(search.subject, said.context) if search.subject else said.context.entries
     if (
         not known
@@ -219,7 +224,10 @@ def _entries(finding: Finding, said: Said) -> Command | None:
     kind: Literal["payment", "expense"] | None = (
         "payment" if payment else "expense" if bill and pick == "latest" and not said.has("refund", "back") else None
     )
-    return ShowEntries(search, cast(Literal["latest", "largest", "smallest", "all"], pick), kind)
+    if (payer or said.has("expenses", "purchases")) and not payment:
+        kind = "expense"
+    count = int(figure.value) if (figure := finding.value("count")) else None
+    return ShowEntries(search, cast(Literal["latest", "largest", "smallest", "all"], pick), kind, count, payer)
 
 
 def rules_about(said: Said) -> tuple[str, ...] | None:

@@ -22,6 +22,7 @@ _MOST_OFFERED = 4
 def entries_about(description: str, context: Context) -> list[PastEntry]:
     """The entries that fit a description best: by their words, or failing that by their kind. Newest first."""
     words, category = key_words(description), category_named(description)
+    words = words - wordlist("outsiders", "names") or words  # Mom's sink is not Mom's walker.
     fits = {entry.id: len(words & key_words(entry.description)) for entry in context.entries}
     if best := max(fits.values(), default=0):
         own = category_of(description)

@@ -1,18 +1,21 @@
-"""Turns that set up a bill that comes round again."""
+"""Turns that set up a bill that comes round again, or that change or end one."""
 
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from typing import Literal, cast
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.commands import Command
-from assistant.commands.household import Repeat
+from assistant.commands.household import Repeat, StopRepeating
 from assistant.commands.money import Expense
-from assistant.language.doubts import Doubt
+from assistant.language.categories import category_named, mentions
+from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.entries import read_entries
 from assistant.language.lexicon import table
 from assistant.language.patterns import Finding
+from assistant.language.prices import currency_of, value_of
 from assistant.language.reading import Said
 
 
@@ -20,7 +23,8 @@ def read_repeating(said: Said) -> tuple[Command, ...] | None:
     """Without a due day or a word such as "recurring", "rent is 1800 a month" is just a fact."""
     if not said.of_kind("number"):
         return None
-    findings = {finding.role: finding for finding in said.afresh().book("repeating").claim()}
+    found = said.afresh().book("repeating").claim("starting", "until", "due", "rhythm", "set_up")
+    findings = {finding.role: finding for finding in found}
     rhythm, due = findings.get("rhythm"), findings.get("due")
     if not rhythm or not (due or "set_up" in findings or "day" in rhythm.slots) or said.says("cues", "has_paid"):
         return None
@@ -38,6 +42,35 @@ def read_repeating(said: Said) -> tuple[Command, ...] | None:
             replace(expense, day=None), first, cast(Literal["day", "week", "month", "year"], unit), every, day, until
         ),
     )
+
+
+def read_changed_bill(said: Said) -> tuple[Command, ...] | None:
+    """Kept as a mere fact, "Netflix went up to 18" or "I cancelled the gym" would leave the old bill being posted."""
+    if not said.context.bills or any(said.afresh().says("moods", role) for role in ("frame", "denial")):
+        return None
+    finding = said.says("repeating", "ended") or said.says("repeating", "new_price")
+    if not finding or not (bill := _bill_named(said.quote(finding.slots["name"]), said)):
+        return None
+    expense = bill.expense
+    if not (price := finding.one("amount")):
+        return (StopRepeating(expense.description, expense.category),)
+    due = f"{bill.first_due:%B} {bill.first_due.day}"
+    if any(mark.value.upcoming(said.context.today).start > bill.first_due for mark in said.of_kind("date")):
+        raise Refusal(f"I post {expense.description} at the old price on {due} first. Tell me again after that.")
+    if "reprice" not in said.settled:
+        question = f"Shall I post {expense.description} at that price from {due} on?"
+        raise Doubt(question, "reprice", options=[option("post change")], yes_no=True)
+    amount = value_of(price, said, likely=[expense.amount] if expense.amount else ())
+    currency = currency_of([price], said) or expense.currency
+    return (replace(bill, expense=replace(expense, amount=amount, count=Decimal(1), currency=currency)),)
+
+
+def _bill_named(name: str, said: Said) -> Repeat | None:
+    bills = said.context.bills
+    fitting = [bill for bill in bills if mentions(bill.expense.description, name)] or [
+        bill for bill in bills if bill.expense.category and bill.expense.category == category_named(name)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _first_due(finding: Finding, today: date, starting: Finding | None) -> tuple[date, int | None]:

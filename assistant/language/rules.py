@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from fractions import Fraction
 
+from dateutil.relativedelta import relativedelta
+
 from assistant.commands.context import KnownRule
 from assistant.commands.money import LOAN, ME, Expense, Share
 from assistant.commands.rules import AskAbove, CountsAs, InCurrency, Instruction, LeaveOut, PaidBy, Rule, SplitLike
@@ -32,6 +34,13 @@ def in_force(rule: Rule, group: str | None, day: date) -> bool:
     return in_group and (rule.until is None or day <= rule.until)
 
 
+def rule_day(expense: Expense, today: date) -> date:
+    """The day whose rules count. April's rent goes by April's, though it is paid in March."""
+    day = expense.day or today
+    next_month = day + relativedelta(months=1, day=1)
+    return next_month if f"{next_month:%B}".lower() in key_words(expense.description) else day
+
+
 def applies(rule: Rule, expense: Expense, day: date) -> bool:
     """Whether a rule covers an expense: by its category or by name, never by mere likeness."""
     return in_force(rule, expense.group, day) and _closeness(rule, expense) is not None
@@ -50,6 +59,8 @@ def _closeness(rule: Rule, expense: Expense) -> int | None:
     if any(belongs(colour, rule.category) for colour in colours_of(expense.description)):
         return depth + 3
     own = expense.category or category_of(expense.description)
+    if own == "dining" and expense.description.casefold().endswith(f" for {rule.subject}".casefold()):
+        return depth  # "Burritos for lunch."
     if own == rule.category or any(belongs(each, rule.category) for each in (own, *categories_of(expense.description))):
         return depth
     return None

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from assistant.commands.money import ME
+from assistant.commands.context import Context
+from assistant.commands.money import ME, Expense
+from assistant.commands.rules import LeaveOut
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt
 from assistant.language.drafts import PART_ROLES, Draft, names_of, people_in
 from assistant.language.home import is_home_cost, likely_residents, residents, stays_at_home
 from assistant.language.marks import PEOPLE, Mark, at
 from assistant.language.prices import day_of
-from assistant.language.rules import you
-from assistant.language.who import distinct, is_plural_label
+from assistant.language.rules import applies, you
+from assistant.language.who import distinct, is_outsider, is_plural_label
 from assistant.text import listed
 
 
@@ -38,11 +40,12 @@ def suggesting_the_home(draft: Draft, payers: Sequence[str]) -> Iterator[None]:
         yield
     except Doubt as doubt:
         said, home = draft.said, likely_residents(draft.said.context)
-        count = head_count(draft)
-        likely = _is_for_the_home(draft) or (not said.context.current_group and (count or _says_all(draft)))
+        count, for_the_home = head_count(draft), bool(home) and _is_for_the_home(draft)
+        home = home or _only_circle(said.context)
+        likely = for_the_home or (not said.context.current_group and (count or _says_all(draft)))
         fits = {*payers, *said.others} <= set(home) and count in (None, len(home))
         absent = {name for mark in draft.people("without") for name in mark.value.names}
-        names = [name for name in home if name not in absent]
+        names = [name for name in home if name not in absent | _left_out_by_rule(draft)]
         if doubt.kind != "sharers" or "answer_at" in said.settled or not (likely and fits and len(names) > 1):
             raise
         raise Doubt(
@@ -51,6 +54,19 @@ def suggesting_the_home(draft: Draft, payers: Sequence[str]) -> Iterator[None]:
             with_me=doubt.state.get("with_me"),
             suggested=f"split between {' and '.join(names)}",
         ) from None
+
+
+def _only_circle(context: Context) -> tuple[str, ...]:
+    """The lunch club, for somebody who has told of no other people who share."""
+    circles = [label for label in context.labels if len(label.people) > 1 and not is_outsider(label.label)]
+    return distinct((ME, *circles[0].people)) if len(circles) == 1 else ()
+
+
+def _left_out_by_rule(draft: Draft) -> set[str]:
+    context = draft.said.context
+    thing = Expense(draft.description, category=category_of(draft.description, context.rules))
+    actions = (known.rule.action for known in context.rules if applies(known.rule, thing, context.today))
+    return {action.person for action in actions if isinstance(action, LeaveOut)}
 
 
 def _is_for_the_home(draft: Draft) -> bool:
@@ -220,8 +236,9 @@ def everyone(draft: Draft, payers: Sequence[str] = ()) -> tuple[str, ...]:
     if more_than_two or (for_the_home and we and "answer_at" not in draft.said.settled):
         raise who_shares(payers or named[1:2] or (ME,))
     circles = {distinct((ME, *label.people)) for label in context.labels if set(named) <= {ME, *label.people}}
-    fitting = [circle for circle in circles if len(circle) == count]
-    # "All three of us", in answer to who shares it, can only be the one household of three.
+    known = distinct((*named, *(person.name for person in context.people)))
+    fitting = [circle for circle in circles if len(circle) == count] or ([known] if len(known) == count else [])
+    # "All three of us", in answer to who shares it, can only be the one household of three, or all who are known.
     return fitting[0] if len(fitting) == 1 and "answer_at" in draft.said.settled else named
 
 

@@ -5,7 +5,7 @@ from assistant.commands.dialogue import Decline, Say
 from assistant.commands.memory import Remember
 from assistant.language.categories import category_of
 from assistant.language.drafts import find_roles
-from assistant.language.lexicon import is_finite_verb, is_verb, table
+from assistant.language.lexicon import is_finite_verb, is_verb, table, wordlist
 from assistant.language.marks import FIGURES
 from assistant.language.prices import find_prices
 from assistant.language.reading import Said
@@ -37,9 +37,17 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     if _may_correct(said) or (said.has("undo", "delete", "scratch", "remove") and just_posted(said.context)):
         return (Decline("I didn't follow what to change, so the entry stands. Try “make it 45” or “add Sam to that”."),)
     says_something = has_verb or len(said.marks) > 2 or said.context.turns
-    if _may_be_an_entry(said) or _is_garbled(said, has_verb) or not says_something:
+    if _may_be_an_entry(said) or _is_garbled(said, has_verb) or _is_a_scrap(said) or not says_something:
         return (Decline(_not_followed(said)),)
+    if said.of_kind("number") and said.says("cues", "hearsay"):
+        return (Remember(said.words), Say("That is only a note, so the balances are as they were."))
     return (Remember(said.words),)
+
+
+def _is_a_scrap(said: Said) -> bool:
+    """ "And me 50" is no fact."""
+    words = {mark.word for mark in said.of_kind("word")}
+    return bool(said.of_kind("number") and said.of_kind("person")) and words <= wordlist("openers")
 
 
 def _is_garbled(said: Said, has_verb: bool) -> bool:

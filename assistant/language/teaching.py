@@ -46,9 +46,10 @@ from assistant.language.reading import Said
 from assistant.language.referents import just_posted, just_taught
 from assistant.language.sharers import everyone, head_count, named_sharers, suggesting_the_home, who_shares
 from assistant.language.things import as_written, description_of, thing_runs
-from assistant.language.who import distinct
+from assistant.language.who import distinct, is_outsider
 
 _SPLITS = ("among", "even", "ways", "ratio", "split", "personal", "treat", *PART_ROLES)
+_LONGEST_NOTICE = timedelta(days=125)  # Beyond that, "from January" means the January that has been.
 _ACTIONS = ("threshold", "currency", "alias", "exception", "usual_payer", "never")
 
 
@@ -124,10 +125,23 @@ def _one_rule(said: Said) -> tuple[Command, ...] | None:
         ]
     ) and not (said.settled.get("unclear") or said.settled.get("clarified") or draft.first("threshold")):
         raise unclear(said, [], [mark for mark in said.marks if mark.clause == loose[0].clause])
-    return tuple(TeachRule(rule, shared) for rule in rules)
+    return tuple(TeachRule(rule, shared) for rule in (*rules, *_in_the_meantime(rules, said)))
+
+
+def _in_the_meantime(rules: Sequence[Rule], said: Said) -> Iterator[Rule]:
+    """After "from April we split rent evenly", the rule that it replaces has the rest of March to run."""
+    today, starting = said.context.today, said.says("teaching", "starting")
+    start = starting.value("date").upcoming(today).start if starting else today
+    if today < start <= today + _LONGEST_NOTICE:
+        topics = {rule.topic for rule in rules}
+        replaced = (known.rule for known in said.context.rules if known.rule.topic in topics)
+        yield from (replace(rule, until=start - timedelta(days=1)) for rule in replaced if rule not in rules)
 
 
 def _teaches(draft: Draft) -> bool:
+    if (bare := next((f.one("bare") for f in draft.all("exception")), None)) and not draft.first("always"):
+        # "Leave Sam out of dinner" is about the dinner in the books, if there is one.
+        return not any(mentions(entry.description, bare.word) for entry in draft.said.context.entries)
     if draft.first("threshold", "currency", "alias", "exception", "never"):
         return (
             not any(mark.value.is_money or mark.value.value > 12 for mark in draft.said.free("number"))
@@ -149,7 +163,7 @@ def _teaches(draft: Draft) -> bool:
         )
     if not (draft.first(*_SPLITS) or draft.splits("with", "present")):
         return False
-    if draft.first("always", "until", "each_time"):
+    if draft.first("always", "until", "each_time") or (draft.first("scope") and not past):
         return True
     # With no "always", only the present tense shows a rule: "groceries are split 60/40", but not "split the taxi".
     exact = any(f.slots["part"][0].kind == "number" for f in draft.all("part", "item")) and not draft.first("ratio")
@@ -209,6 +223,8 @@ def _subjects(draft: Draft) -> list[str]:
         if earlier := taught or [entry.description for entry in just_posted(context, 2)]:
             return earlier[:1]
         raise Doubt("What is that rule about?", "subject")
+    if any(mark.kind == "owner" and mark.value.is_named and mark.role in (None, "owner") for mark in marks):
+        raise Doubt("What is that rule about?", "subject")  # "Sam's stuff" is not everything.
     return [""]
 
 
@@ -218,7 +234,9 @@ def _trimmed(subject: str) -> str:
         words.pop(0)
     while words and words[-1].lower() in wordlist("about_rules"):
         words.pop()
-    return " ".join(words)
+    text = " ".join(words)
+    owner = re.sub(r"['’]s$", "", text)
+    return owner if owner and is_outsider(owner) else text  # "Mom's stuff" is about Mom.
 
 
 def _category(subject: str, said: Said) -> str | None:

@@ -17,10 +17,11 @@ from assistant.language.marks import Mark
 from assistant.language.patterns import Finding
 from assistant.language.prices import currency_of, day_of, usual_currency, value_of
 from assistant.language.reading import Said
-from assistant.language.referents import entries_about
+from assistant.language.referents import entries_about, just_posted
 from assistant.language.rules import you
 from assistant.language.things import description_of
 from assistant.language.who import distinct, known_names
+from assistant.ledger.money import show_decimal
 from assistant.text import fold, listed
 
 TRANSFER_ROLES = ("forgive", "settle", "payment", "loan", "owes")
@@ -36,6 +37,8 @@ def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Comman
         raise Doubt("I can't move money. Has that already happened?", "done", options=[option("happened")], yes_no=True)
     sources, targets = _ends(finding, said)
     pairs = [(source, target) for source in sources for target in targets if source != target]
+    if not pairs and not finding.one("from"):
+        raise Refusal("I can't tell who that came from, so I recorded nothing. Use a name: “Sam lent me 20”.")
     if not pairs:
         raise Refusal("That is the same person on both sides. Try “Sam paid me back 20”.")
     if len(pairs) > 1 and price and not said.has("each", "apiece", "both") and "each" not in said.settled:
@@ -146,8 +149,10 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
     if amount is None:
         if portion == 1 and finding.role != "forgive" and not said.says("cues", "in_full"):
             raise Doubt(f"How much did {you(sender)} pay?", "amount")
-        if description and portion == 1 and (share := _share_of(description, sender, receiver, said)):
+        if portion == 1 and (share := _share_meant(description, sender, receiver, said)):
             amount, currency = share
+    elif not debts and finding.role == "payment":
+        _check_for_a_gift(finding, said)
     return Payment(
         sender,
         receiver,
@@ -177,6 +182,37 @@ def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said)
         "dog",
     )
     return new and work and finding.role == "payment" and not said.has("back")
+
+
+def _check_for_a_gift(finding: Finding, said: Said) -> None:
+    """Money to or from Mom, with whom nothing is shared, is more often given than owed."""
+    outsider = next((mark for mark in finding.marks if mark.kind == "person" and mark.value.outsider), None)
+    if outsider and "owed" not in said.settled:
+        question = f"Nothing stands between you and {outsider.text}. Is that to be paid back?"
+        raise Doubt(question, "owed", options=[option("owed loan back")], yes_no=True)
+
+
+def _share_meant(description: str, sender: str, receiver: str, said: Said) -> tuple[Decimal, str] | None:
+    """The part of one bill that a payment with no amount is for. None means all that is owed."""
+    if description:
+        return _share_of(description, sender, receiver, said)
+    if not (finding := said.says("cues", "one_bill")):
+        return None
+    context = said.context
+    bills = (e for e in context.entries if e.kind == "expense" and sender in e.shares and receiver in e.paid)
+    debts = [debt for debt in _between(sender, receiver, context) if debt.debtor == sender]
+    if not (bill := next(bills, None)) or not debts:
+        return None
+    share = bill.shares[sender], bill.currency
+    if len(debts) == 1 and debts[0].currency == bill.currency and debts[0].amount <= share[0]:
+        return debts[0].amount, bill.currency
+    if "that" in finding.slots and bill in just_posted(context):
+        return share
+    if "one_bill" not in said.settled:
+        one, whole = show_decimal(*share), listed(show_decimal(debt.amount, debt.currency) for debt in debts)
+        options = [option(f"{one} {bill.description} just only"), option(f"{whole} all everything whole", False)]
+        raise Doubt(f"Is that the {one} for {bill.description}, or all {whole}?", "one_bill", options=options)
+    return share if said.settled["one_bill"] else None
 
 
 def _share_of(description: str, sender: str, receiver: str, said: Said) -> tuple[Decimal, str] | None:

@@ -31,6 +31,7 @@ class Who:
 
 
 SPEAKER = Who("me", (ME,))
+EPITHETS = ("big", "little")  # Big Al is Al for short.
 
 
 def known_names(context: Context) -> dict[str, str]:
@@ -39,11 +40,16 @@ def known_names(context: Context) -> dict[str, str]:
         *(person.name for person in context.people),
         *(name for label in context.labels for name in label.people),
     ]
-    firsts = Counter(fold(name).split()[0] for name in set(everyone) if name.strip())
-    names = {fold(name).split()[0]: name for name in everyone if " " in name and firsts[fold(name).split()[0]] == 1}
+    firsts = Counter(_first_name(name) for name in set(everyone) if name.strip())
+    names = {_first_name(name): name for name in everyone if " " in name and firsts[_first_name(name)] == 1}
     names |= {fold(name): ME for name in context.own_names}
     names |= {fold(nickname): person.name for person in context.people for nickname in person.nicknames}
     return names | {fold(name): name for name in everyone}
+
+
+def _first_name(name: str) -> str:
+    words = fold(name).split()
+    return next((word for word in words if word not in EPITHETS), words[0])
 
 
 def label_key(label: str) -> str:

@@ -29,13 +29,14 @@ from assistant.ledger.money import show
 from assistant.ledger.people import Roster
 from assistant.ledger.recording import FORGIVEN
 from assistant.ledger.reports import Spent, Statement, plans, spending, statements
-from assistant.ledger.searching import conditions
+from assistant.ledger.searching import Test, conditions
 from assistant.ledger.settling import EXACT_UP_TO
 from assistant.ledger.splits import rounded
 from assistant.store.change import View
+from assistant.store.database import marks
 from assistant.text import counted, listed, sentence
 
-_MOST_LINES = 8
+_MOST_LINES, _MOST_ASKED_FOR = 8, 25
 
 
 @carry_out.register
@@ -104,20 +105,21 @@ def _entries(command: ShowEntries, turn: Turn) -> Outcome:
     extreme = command.pick in ("largest", "smallest")
     if kind := command.kind or ("expense" if extreme else None):
         where, values = f"{where} AND e.kind = ?", [*values, kind]
+    if command.payer:
+        test, ids = _paid_by(Roster(view).all_ids(command.payer))
+        where, values = f"{where} AND {test}", [*values, *ids]
     if command.pick in ("largest", "smallest"):
         found = _extremes(view, command.pick, f"{where} AND COALESCE(e.category, '') <> ?", [*values, LOAN])
     else:
-        found = select_entries(
-            view, where, values, order="latest day", limit=_MOST_LINES if command.pick == "all" else 1
-        )
+        limit = min(command.count or _MOST_LINES, _MOST_ASKED_FOR) if command.pick == "all" else 1
+        found = select_entries(view, where, values, order="latest day", limit=limit)
+    scope = _scope(search, today) + (f" paid by {who(command.payer)}" if command.payer else "")
     if not found:
-        return declined(sentence(f"I don't know of any {command.kind or 'entry'}{_scope(search, today)}"))
+        return declined(sentence(f"I don't know of any {command.kind or 'entry'}{scope}"))
     if command.pick != "all" or len(found) == 1:
         return Outcome(" ".join(in_detail(entry, today) for entry in found))
     count = count_entries(view, where, values)
-    heading = (
-        f"{counted(count, 'entry', 'entries')}{_scope(search, today)}{'. The latest' if count > len(found) else ''}:"
-    )
+    heading = f"{counted(count, 'entry', 'entries')}{scope}{f'. The latest {len(found)}' * (count > len(found))}:"
     return Outcome(" ".join([heading, *(sentence(summary(entry, today, in_full=True)) for entry in found)]))
 
 
@@ -135,6 +137,11 @@ def _narrowest(view: View, search: Search) -> Search:
         return search
     by_words = replace(search, category=None)
     return by_words if select_entries(view, *conditions(view, by_words), limit=1) else replace(search, subject="")
+
+
+def _paid_by(person_ids: list[str]) -> Test:
+    theirs = f"q.owner = e.owner AND q.entry_id = e.id AND q.person_id IN ({marks(person_ids)})"
+    return f"EXISTS (SELECT 1 FROM postings q WHERE {theirs} AND q.side = 'paid')", list(person_ids)
 
 
 def _extremes(view: View, order: Order, where: str, values: list[object]) -> list[Entry]:

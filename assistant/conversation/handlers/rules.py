@@ -1,7 +1,10 @@
 """Teaching, listing and forgetting rules."""
 
+from dataclasses import replace
+
 from assistant.commands.rules import ForgetRules, Instruction, LeaveOut, PaidBy, Rule, ShowRules, SplitLike, TeachRule
 from assistant.conversation.outcome import Outcome, Turn, carry_out, declined
+from assistant.conversation.wording import day_name
 from assistant.language.rules import describe
 from assistant.ledger.people import Roster
 from assistant.memory.forgetting import erase
@@ -23,13 +26,16 @@ def _teach(command: TeachRule, turn: Turn) -> Outcome:
             change.settings.provider == "local"
         )
         reply = f"I've kept that instruction: {_said(rule, turn)}.{unable}"
+    elif rule.until and (lasting := replace(rule, until=None)) in (known.rule for known in turn.context.rules):
+        reply = f"Until {day_name(rule.until, change.today)} I'll still {_said(lasting, turn)}."
+    elif len(alike := _alike(rule, turn)) > 1:
+        together = replace(rule, subject=listed(each.subject for each in alike))
+        reply = f"From now on I'll {_said(together, turn)}." if rule == alike[0] else ""
     else:
         reply = f"From now on I'll {_said(rule, turn)}."
-    if taught.replaced:
-        reply += " That replaces the earlier rule."
     if command.shared:
         reply += " It holds for the whole household."
-    return Outcome(reply, used=(taught.id,))
+    return Outcome(reply, used=(taught.id,), footnote="That replaces the earlier rule." if taught.replaced else "")
 
 
 @carry_out.register
@@ -54,6 +60,19 @@ def _forget(command: ForgetRules, turn: Turn) -> Outcome:
     subjects = dict.fromkeys(subject for each in wanted if (subject := each.rule.subject or each.rule.category))
     which = "that rule" if len(wanted) == 1 else counted(len(wanted), "rule")
     return Outcome(f"I've forgotten {which}{f', about {listed(subjects)}' if subjects else ''}.", unrecorded=True)
+
+
+def _alike(rule: Rule, turn: Turn) -> list[Rule]:
+    """The turn's new rules that differ from this one only in subject, and so are read back as one."""
+    standing = {(known.rule.topic, known.rule.action) for known in turn.context.rules}
+    taught = (command.rule for command in turn.commands if isinstance(command, TeachRule) and command.rule.subject)
+    alike = [
+        other
+        for other in taught
+        if (other.action, other.group, other.until) == (rule.action, rule.group, rule.until)
+        and (other.topic, other.action) not in standing
+    ]
+    return alike if rule in alike else []
 
 
 def _said(rule: Rule, turn: Turn) -> str:
