@@ -36,7 +36,8 @@ def people(names: Iterable[str]) -> str:
 
 
 def amounts(by_currency: Mapping[str, int]) -> str:
-    return listed(show(amount, currency) for currency, amount in by_currency.items())
+    some = {currency: amount for currency, amount in by_currency.items() if amount} or by_currency
+    return listed(show(amount, currency) for currency, amount in some.items())
 
 
 def a_few(parts: list[str]) -> str:

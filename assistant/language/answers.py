@@ -13,7 +13,7 @@ from assistant.commands.money import ME, Edit, Expense, Payment, Refund
 from assistant.language.accounting import account_for
 from assistant.language.amending import amended, read_changes
 from assistant.language.categories import category_of, key_words
-from assistant.language.drafts import PART_ROLES, SHARER_ROLES, find_roles
+from assistant.language.drafts import PART_ROLES, PAYING_ROLES, SHARER_ROLES, find_roles
 from assistant.language.lexicon import is_finite_verb, stem, wordlist
 from assistant.language.marks import FIGURES, PEOPLE, Mark
 from assistant.language.names import is_strange
@@ -78,7 +78,7 @@ def _is_something_else(said: Said, earlier: str) -> bool:
     another = (
         thing
         and not key_words(thing) & key_words(earlier)
-        and (category_of(thing) or is_strange(fold(thing)) or any(f.role in ("payer", "paid") for f in findings))
+        and (category_of(thing) or is_strange(fold(thing)) or any(f.role in PAYING_ROLES for f in findings))
     )
     in_parts = {mark for f in findings if f.role in ("part", "item", "extra") for mark in f.marks}
     if another and not in_parts.issuperset(said.of_kind("number")):
@@ -260,7 +260,7 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
             mine = any(ME in mark.value.names or mark.value.kind == "we" for mark in people)
             text = f"split {'with' if state.get('with_me') and not mine else 'between'} {said.quote(people)}"
     elif kind in ("payer", "recipient"):
-        fits = bool(people)
+        fits = bool(people) and (kind == "payer" or not answer.of_kind("number"))
         text = f"{said.quote(people)} paid" if just_people and kind == "payer" else text
         if kind == "recipient" and fits:
             return Reread(f"{state['words'].rstrip(' .')} to {said.quote(people)}", state["settled"])

@@ -83,7 +83,8 @@ def _is_subject(marks: Sequence[Mark], index: int) -> bool:
         return bool(word) and word not in ("and", "both", "too")
     if word in ("split", "shared") and at(marks, verb + 1).word in ("with", "between", "evenly", "equally", ""):
         return False
-    if mark.kind == "person" and word in ("was", "is", "were", "came", "cost") and at(marks, index - 1).word != ",":
+    costs = word in ("was", "is", "were", "came", "cost") or (word == "are" and at(marks, verb + 1).kind == "number")
+    if mark.kind == "person" and costs and at(marks, index - 1).word != ",":
         # In "dinner with Sam was 60", it is the dinner that was.
         return at(marks, _list_start(marks, index) - 1).word not in ("with", "for") or at(marks, verb + 1).word in (
             "there",

@@ -60,6 +60,8 @@ def read_correction(said: Said) -> tuple[Command, ...] | None:
     )
     if said.says("moods", "plan") and not isinstance(entry.command, Expense) and not draft.first("told", "cue"):
         return None  # "Sam will pay the rest on Friday" changes nothing about what he has paid.
+    if entry.kind == "payment" and any("rest" in finding.slots for finding in draft.all("payer")):
+        return None  # Nor does "Sam paid the rest".
     _check_it_is_meant(entry, draft)
     replacement = amended(entry.command, draft)
     edit = Edit(entry.id, replacement)

@@ -1,6 +1,6 @@
 """Fill the gaps in an expense from the rules that the user has taught."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,8 +24,8 @@ from assistant.language.home import residents, stays_at_home
 from assistant.language.lexicon import is_ordinary
 from assistant.language.names import is_strange
 from assistant.language.parts import without
-from assistant.language.rules import applies, describe, in_force, rule_day, strongest, you
-from assistant.language.who import is_outsider
+from assistant.language.rules import applies, describe, in_force, rule_day, strongest, whom, you
+from assistant.language.who import is_outsider, labels_for
 from assistant.text import listed
 
 
@@ -83,12 +83,10 @@ def rule_for(kind: type, expense: Expense, context: Context, settled: Mapping[st
     )
 
 
-def split_rule(
-    expense: Expense, context: Context, settled: Mapping[str, Any], dependants: Collection[str] = ()
-) -> KnownRule | None:
+def split_rule(expense: Expense, context: Context, settled: Mapping[str, Any], words: str = "") -> KnownRule | None:
     """The rule that says how to split an expense. One that only may apply is asked about.
 
-    So is one about any of `dependants`, who were spoken of beside it: "I drove Mom there, and parking was 12".
+    So is one about somebody who is only elsewhere in `words`: "I drove Mom there, and parking was 12".
     """
     known = rule_for(SplitLike, expense, context, settled)
     day = expense.day or context.today
@@ -100,16 +98,26 @@ def split_rule(
         return known
     if any(isinstance(k.rule.action, CountsAs) and applies(k.rule, expense, day) for k in context.rules):
         return known
-    for other in reversed(context.rules):
+    splits = [k for k in context.rules if isinstance(k.rule.action, SplitLike) and in_force(k.rule, expense.group, day)]
+    if theirs := [k for k in splits if _is_for_a_dependant(k.rule, expense.description, context)]:
+        return theirs[-1]
+    for other in reversed(splits):
         rule = other.rule
-        splits = isinstance(rule.action, SplitLike) and in_force(rule, expense.group, day)
-        if splits and (rule.subject in dependants or _may_apply(rule, expense)):
+        if _is_for_a_dependant(rule, words, context) or _may_apply(rule, expense):
             key = f"counts:{other.id}"
             if key not in settled:
                 raise _counts_as(expense, rule, key)
             if settled[key]:
                 return other
     return known
+
+
+def _is_for_a_dependant(rule: Rule, words: str, context: Context) -> bool:
+    """A rule about the kids is about Maya, if she is one of them."""
+    if not rule.subject or not is_outsider(rule.subject):
+        return False
+    names = [name for label in labels_for(rule.subject, context.labels) for name in label.people]
+    return any(key_words(name) <= key_words(words) for name in (names if rule.category else [rule.subject, *names]))
 
 
 def _is_only_partly(expense: Expense, category: str) -> bool:
@@ -159,8 +167,7 @@ def _counts_as(expense: Expense, rule: Rule, key: str) -> Doubt:
 
     options = [option(rule.subject, True, *lesson(rule.category or "")), option("something else", False)]
     subject = rule.subject or rule.category or "that"
-    for_someone = is_outsider(subject) and not rule.category
-    question = f"Is {thing} for {subject}?" if for_someone else f"Does {thing} count as {subject}?"
+    question = f"Is that for {whom(subject)}?" if is_outsider(subject) else f"Does {thing} count as {subject}?"
     return Doubt(question, "counts_as", key=key, options=options, yes_no=True)
 
 

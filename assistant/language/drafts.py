@@ -94,9 +94,7 @@ def find_roles(said: Said) -> list[Finding]:
     findings += _listed_parts(said, findings)
     findings += book.claim(*book.roles[len(before) + 1 :])
     findings.sort(key=lambda finding: finding.marks[0].start if finding.marks else 0)
-    for finding in [
-        finding for finding in findings if _hands_over_things(finding, said.marks) or _is_not_so(finding, said)
-    ]:
+    for finding in [f for f in findings if _hands_over_things(f, said.marks) or _is_not_so(f, said) or _is_a_childs(f)]:
         finding.release()
         findings.remove(finding)
     return _after_repairs([_with_subject(finding, said.marks) for finding in findings if finding.marks], said.marks)
@@ -109,6 +107,13 @@ def _hands_over_things(finding: Finding, marks: Sequence[Mark]) -> bool:
         return False
     index = marks.index(amount)
     return counted_thing(marks, index) and (amount.value.value <= 12 or not is_thing(marks[index + 1].word))
+
+
+def _is_a_childs(finding: Finding) -> bool:
+    """ "89 for Maya and 59 for Theo" are prices, and not debts, if those are the kids."""
+    people = [mark.value for mark in people_in(finding)] if finding.role == "part" else []
+    priced = any(mark.kind == "number" for mark in finding.slots.get("part", ()))
+    return priced and bool(people) and all(who.outsider and who.is_named and not who.label for who in people)
 
 
 def _is_not_so(finding: Finding, said: Said) -> bool:

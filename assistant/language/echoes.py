@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from assistant.commands import Command
+from assistant.commands.context import PastEntry
 from assistant.commands.money import LOAN, ME, Expense, Payment, SettleUp, Share
 from assistant.language.drafts import names_of, people_in
 from assistant.language.prices import currency_of, value_of
@@ -17,7 +18,11 @@ def read_echo(said: Said) -> tuple[Command, ...] | None:
         return None
     model = said.context.turns[0].commands[-1]
     others, names = people_of([model]) - {ME}, names_of(people_in(finding))
-    if len(others) != 1 or ME not in people_of([model]) or not set(names).isdisjoint({*others, ME}):
+    if len(others) != 1 or ME not in people_of([model]):
+        return None
+    if "returned" in finding.slots:
+        return _returned(posted[0], names)
+    if not set(names).isdisjoint({*others, ME}):
         return None
     if price := finding.one("amount"):
         if not isinstance(model, Payment | Expense):
@@ -27,6 +32,13 @@ def read_echo(said: Said) -> tuple[Command, ...] | None:
             model = replace(model, amount=amount, currency=currency_of([price], said) or posted[0].currency)
     echoes = tuple(filter(None, (_with_another(model, name) for name in names)))
     return echoes or None
+
+
+def _returned(entry: PastEntry, names: tuple[str, ...]) -> tuple[Command, ...] | None:
+    """ "He sent it back"."""
+    if tuple(entry.shares) != names or not (entry.kind == "payment" or entry.category == LOAN):
+        return None
+    return (Payment(names[0], next(iter(entry.paid)), entry.amount, currency=entry.currency),)
 
 
 def _with_another(command: Command, name: str) -> Command | None:

@@ -98,12 +98,11 @@ def reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mark
             or bool(roles & set(SPLITTING_ROLES))
             or any(m.word in wordlist("spending") for m in said.marks)
         )
-    if roles & {"denial", "request", "income"} or said.settled.get("told_to_remember"):
+    if roles & {"request", "income"} or said.settled.get("told_to_remember"):
         return False
-    if "plan" in roles:
-        # In "lunch with a client, 80, work will reimburse me", what is yet to happen is not the lunch.
-        plans = [finding.marks[0] for finding in findings if finding.role == "plan"]
-        afterthought = all(mark.word == "will" and mark.clause > figures[-1].clause for mark in plans)
+    if moods := [finding.marks[0] for finding in findings if finding.role in ("plan", "denial")]:
+        # In "lunch with a client, 80, work will reimburse me", what has not happened is not the lunch.
+        afterthought = all(mark.word in ("will", "is") and mark.clause > figures[-1].clause for mark in moods)
         is_bill = known and afterthought and not said.says("cues", "price_statement")
         return is_bill and _confirmed(said, "Has that been paid?")
     if roles & set(PAYING_ROLES) and (

@@ -216,7 +216,8 @@ def _sharers(
     if len(payers) > 1 and ME in payers:
         return Sharers(tuple(payers)), (), None
     group = context.current_group
-    if group and expense.group and (tuple(payers) != (ME,) or belongs(expense.category, "travel") or head_count(draft)):
+    several = head_count(draft) or any(finding.marks[-1].word == "each" for finding in draft.all("each"))
+    if group and expense.group and (tuple(payers) != (ME,) or belongs(expense.category, "travel") or several):
         raise _for_the_group(group)
     if tuple(payers) != (ME,) or draft.first("same", "joins") or draft.said.has("between", "among"):
         raise who_shares(payers)
@@ -233,8 +234,7 @@ def _split_rule(expense: Expense, draft: Draft) -> KnownRule | None:
     if owned or ours:
         known = rule_for(SplitLike, expense, context, settled)
     else:
-        dependants = [name for mark in draft.said.of_kind(*PEOPLE) if mark.value.outsider for name in mark.value.names]
-        known = split_rule(expense, context, settled, dependants)
+        known = split_rule(expense, context, settled, draft.said.words)
     if not (group and known and isinstance(known.rule.action, SplitLike)) or known.rule.group:
         return known
     if not reaches_outside_the_group([share.person for share in known.rule.action.shares], context):

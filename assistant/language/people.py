@@ -15,6 +15,7 @@ from assistant.language.tokens import tokens
 from assistant.language.who import (
     SPEAKER,
     Who,
+    dependants,
     distinct,
     group_named,
     in_the_books,
@@ -206,10 +207,10 @@ def _mark_owners(marks: list[Mark]) -> list[Mark]:
 
 def _mark_dependants(marks: Sequence[Mark], context: Context) -> None:
     """A child or a pet stays outside the ledger under their own name too, until they have shared a bill."""
-    dependants = {name for label in context.labels if is_outsider(label.label) for name in label.people}
+    family = dependants(context)
     cared_for = {fold(known.rule.subject) for known in context.rules}  # "Split anything for Mom with Ruth."
     for mark in marks:
-        if mark.kind in PEOPLE and mark.value.names and (mark.value.outsider or set(mark.value.names) <= dependants):
+        if mark.kind in PEOPLE and mark.value.names and (mark.value.outsider or set(mark.value.names) <= family):
             sharing = any(in_the_books(name, context) and fold(name) not in cared_for for name in mark.value.names)
             mark.value = replace(mark.value, outsider=not sharing)
 

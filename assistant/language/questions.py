@@ -30,7 +30,7 @@ from assistant.language.marks import PEOPLE, merged
 from assistant.language.patterns import Finding
 from assistant.language.prices import currency_of
 from assistant.language.reading import Said
-from assistant.language.referents import entries_about, entries_named, just_posted
+from assistant.language.referents import entries_about, entries_named, just_posted, last_command
 from assistant.language.things import thing_runs
 from assistant.language.who import distinct, group_named, labels_for
 
@@ -177,11 +177,11 @@ def _spending(finding: Finding, said: Said) -> Command | None:
         or (search.subject and not said.has("spent", "spending", "my"))
     ):
         person = ME
-    kind = next(
-        (slot for slot in ("category", "person", "month", "group") if by and slot in by.slots),
-        "person" if each else None,
-    )
-    return ShowSpending(search, person, kind)
+    return ShowSpending(search, person, _grouping(by) if by else "person" if each else None)
+
+
+def _grouping(by: Finding) -> Literal["category", "person", "month", "group"] | None:
+    return next((slot for slot in ("category", "person", "month", "group") if slot in by.slots), None)
 
 
 def _entries(finding: Finding, said: Said) -> Command | None:
@@ -256,6 +256,9 @@ def _rules(finding: Finding, said: Said) -> Command | None:
 
 
 def _why(finding: Finding, said: Said) -> Command | None:
+    earlier = last_command(said.context)
+    if isinstance(earlier, ShowBalance) and earlier.person != ME and not subject_of(said):
+        return ShowStatement(earlier.person, earlier.other or ME)
     entries = entries_named(said) or just_posted(said.context)
     return Why(entries[0].id if entries else None)
 
@@ -264,6 +267,9 @@ def _list(finding: Finding, said: Said) -> Command | None:
     if "approvals" in finding.slots:
         return ShowApprovals()
     kind = next(slot for slot in ("people", "groups", "bills", "insights") if slot in finding.slots)
+    subject = key_words(subject_of(said))
+    if said.has("when") and not any(subject & key_words(bill.expense.description) for bill in said.context.bills):
+        return None  # When something else is due may be a fact.
     return ShowList(kind)
 
 
@@ -274,7 +280,9 @@ def _home(finding: Finding, said: Said) -> Command | None:
 
 def _follow_up(finding: Finding, said: Said) -> Command | None:
     """ "And Priya?", "what about last month?": the last question again, with one thing changed."""
-    earlier = next((command for turn in said.context.turns[:1] for command in turn.commands), None)
+    earlier = last_command(said.context)
+    if isinstance(earlier, ShowSpending) and (by := said.says("asking", "by")):
+        return replace(earlier, by=_grouping(by))
     new = search_of(said)
     if isinstance(earlier, ShowBalance) and len(said.others) == 1:
         return ShowBalance(said.others[0], ME)

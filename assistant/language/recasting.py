@@ -9,7 +9,7 @@ from assistant.language.things import description_of
 
 
 def recast(findings: list[Finding], said: Said) -> list[Finding]:
-    findings = _debt_as_paid(_waived_as_forgiven(findings), said)
+    findings = _rest_as_paid(_debt_as_paid(_waived_as_forgiven(findings), said), said)
     return _owing_as_parts(_trades_as_expenses(findings, said), said)
 
 
@@ -37,6 +37,17 @@ def _debt_as_paid(findings: list[Finding], said: Said) -> list[Finding]:
         for debt in said.context.debts
     )
     return [Finding("payment", real[0].marks, {"from": people_in(real[0]), "amount": [amount]})] if owed else findings
+
+
+def _rest_as_paid(findings: list[Finding], said: Said) -> list[Finding]:
+    """ "Sam paid the rest", when the last that was heard of Sam is that he paid a part."""
+    if len(findings) != 1 or findings[0].role != "payer" or "rest" not in findings[0].slots or len(said.others) != 1:
+        return findings
+    [name] = said.others
+    latest = next((entry for entry in said.context.entries if name in (*entry.paid, *entry.shares)), None)
+    if latest and latest.kind == "payment" and name in latest.paid and not description_of(said):
+        return [Finding("payment", findings[0].marks, {"from": people_in(findings[0])})]
+    return findings
 
 
 def _trades_as_expenses(findings: list[Finding], said: Said) -> list[Finding]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from assistant.commands import Command
 from assistant.commands.context import Context, PastEntry
 from assistant.commands.money import ME
 from assistant.commands.rules import Rule, TeachRule
@@ -13,8 +14,9 @@ from assistant.language.marks import Mark
 from assistant.language.reading import Said
 from assistant.language.rules import you
 from assistant.language.things import thing_runs
+from assistant.language.who import dependants
 from assistant.ledger.money import show_decimal
-from assistant.text import listed
+from assistant.text import fold, listed
 
 _MOST_OFFERED = 4
 
@@ -22,7 +24,8 @@ _MOST_OFFERED = 4
 def entries_about(description: str, context: Context) -> list[PastEntry]:
     """The entries that fit a description best: by their words, or failing that by their kind. Newest first."""
     words, category = key_words(description), category_named(description)
-    words = words - wordlist("outsiders", "names") or words  # Mom's sink is not Mom's walker.
+    whose = {*wordlist("outsiders", "names"), *map(fold, dependants(context))}
+    words = words - whose or words  # Mom's sink is not Mom's walker.
     fits = {entry.id: len(words & key_words(entry.description)) for entry in context.entries}
     if best := max(fits.values(), default=0):
         own = category_of(description)
@@ -55,6 +58,10 @@ def just_posted(context: Context, turns_back: int = 1) -> list[PastEntry]:
     """What the latest turns posted, if it still stands."""
     ids = next((turn.entry_ids for turn in context.turns[:turns_back] if turn.entry_ids), ())
     return [entry for entry in context.entries if entry.id in ids]
+
+
+def last_command(context: Context) -> Command | None:
+    return next((command for turn in context.turns[:1] for command in turn.commands), None)
 
 
 def just_taught(context: Context, turns_back: int = 1) -> list[Rule]:

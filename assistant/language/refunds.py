@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from assistant.commands import Command
+from assistant.commands.context import PastEntry
 from assistant.commands.household import AddPerson
 from assistant.commands.money import LOAN, Refund
-from assistant.language.categories import category_of
+from assistant.language.categories import category_of, key_words
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import names_of, people_in
 from assistant.language.lexicon import wordlist
@@ -14,7 +15,7 @@ from assistant.language.moods import real_only
 from assistant.language.patterns import Finding
 from assistant.language.prices import currency_of, day_of, find_prices, value_of
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, just_posted, the_one
+from assistant.language.referents import entries_about, entries_named, just_posted, the_one
 from assistant.language.rules import you
 from assistant.language.things import description_of
 from assistant.language.who import known_names
@@ -48,7 +49,9 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
                 f"A refund goes to whoever paid, and that was not {you(name)}. Record it, then a payment between them."
             )
     portion = next((mark.value / 100 for mark in said.of_kind("fraction", "percent")), Fraction(1))
-    whole = said.says("refunds", "whole") and not said.says("refunds", "partly")
+    whole = said.says("refunds", "whole") and not (
+        said.says("refunds", "partly") or _is_a_part(refunds[0], entry, said)
+    )
     if len(prices) > 1 or (not prices and portion == 1 and not whole):
         raise Doubt("How much came back?", "amount", total=True)
     amount = value_of(prices[0], said, likely=[entry.amount / 2]) if prices else None
@@ -66,6 +69,13 @@ def read_refund(said: Said) -> tuple[Command, ...] | None:
     if loose := find_prices(said.marks):
         raise Doubt(f"I heard {loose[0].text} too. How much came back?", "amount", total=True)
     return (refund,)
+
+
+def _is_a_part(refund: Finding, entry: PastEntry, said: Said) -> bool:
+    """ "The Airbnb refunded the cleaning fee" is not all of the Airbnb."""
+    after = [mark for mark in said.after(refund).marks if mark.clause == refund.marks[-1].clause]
+    thing = description_of(said, after) if refund.marks[-1].word == "the" else ""
+    return bool(key_words(thing) - wordlist("about_entries")) and entry not in entries_about(thing, said.context)
 
 
 def _check_for_a_shop(findings: Sequence[Finding], said: Said) -> None:

@@ -10,7 +10,7 @@ from dateutil.relativedelta import relativedelta
 from assistant.commands import Command
 from assistant.commands.household import Repeat, StopRepeating
 from assistant.commands.money import Expense
-from assistant.language.categories import category_named, mentions
+from assistant.language.categories import category_named, key_words
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.entries import read_entries
 from assistant.language.lexicon import table
@@ -52,6 +52,8 @@ def read_changed_bill(said: Said) -> tuple[Command, ...] | None:
     if not finding or not (bill := _bill_named(said.quote(finding.slots["name"]), said)):
         return None
     expense = bill.expense
+    if (who := finding.value("who")) and who.is_named and not who.outsider and who.names[0] != expense.payers[0].person:
+        return None  # That Sam has quit the gym does not end my own membership.
     if not (price := finding.one("amount")):
         return (StopRepeating(expense.description, expense.category),)
     due = f"{bill.first_due:%B} {bill.first_due.day}"
@@ -66,10 +68,9 @@ def read_changed_bill(said: Said) -> tuple[Command, ...] | None:
 
 
 def _bill_named(name: str, said: Said) -> Repeat | None:
-    bills = said.context.bills
-    fitting = [bill for bill in bills if mentions(bill.expense.description, name)] or [
-        bill for bill in bills if bill.expense.category and bill.expense.category == category_named(name)
-    ]
+    bills, words, category = said.context.bills, key_words(name), category_named(name)
+    fitting = [bill for bill in bills if words and words <= key_words(bill.expense.description)]
+    fitting = fitting or [bill for bill in bills if category and bill.expense.category == category]
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -19,6 +19,7 @@ from assistant.language.categories import (
     mentions,
     qualified_category,
 )
+from assistant.language.who import is_outsider
 from assistant.ledger.money import show_decimal
 from assistant.text import listed
 
@@ -27,6 +28,11 @@ _BY_NAME = 10  # A rule about one thing outranks a rule about any category, howe
 
 def you(person: str) -> str:
     return "you" if person == ME else person
+
+
+def whom(dependant: str) -> str:
+    """ "Mom", but "the kids"."""
+    return dependant if dependant[0].isupper() else f"the {dependant}"
 
 
 def in_force(rule: Rule, group: str | None, day: date) -> bool:
@@ -80,6 +86,8 @@ def strongest(rules: Iterable[KnownRule], expense: Expense, day: date) -> list[K
 def describe(rule: Rule, home_currency: str) -> str:
     """A rule as a clause to read back, with no capital or full stop: "split rent equally between you and Sam"."""
     subject = rule.subject or rule.category or "everything"
+    if is_outsider(subject) and " " not in subject and isinstance(rule.action, SplitLike):
+        subject = f"anything for {whom(subject)}"
     match rule.action:
         case SplitLike(shares) if len(shares) == 1:
             text = f"put {subject} down to {you(shares[0].person)} alone"

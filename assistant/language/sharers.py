@@ -78,8 +78,12 @@ def _is_for_the_home(draft: Draft) -> bool:
 
 def _says_all(draft: Draft) -> bool:
     """ "Everyone" and "all of us", which nobody says of two people."""
-    we = (mark for mark in draft.said.of_kind(*PEOPLE) if mark.value.kind == "we" and not mark.value.count)
-    return any(mark.word.startswith("every") or "all" in mark.word.split() for mark in we)
+    marks = draft.said.marks
+    return any(
+        mark.word.startswith("every") or "all" in (*mark.word.split(), at(marks, index + 1).word)
+        for index, mark in enumerate(marks)
+        if mark.kind in PEOPLE and mark.value.kind == "we" and not mark.value.count
+    )
 
 
 def head_count(draft: Draft) -> int | None:
@@ -195,7 +199,11 @@ def implied_sharers(draft: Draft, payers: Sequence[str]) -> Sharers | None:
         or any(mark.role for mark in we)
         or (draft.first("without") and not owners)
     )
-    if given_parts and not (shared and said.context.current_group):
+    group = said.context.current_group
+    others = set(group.members_on(said.context.today)) - {ME, *payers, *given_parts} if group else set()
+    if others and len(given_parts) == 1 and draft.price and not shared and not draft.people("part", slot="creditor"):
+        raise who_shares(payers)  # "Bea only had 30 worth" leaves open who had the rest.
+    if given_parts and not (shared and group):
         return Sharers(distinct((*given_parts, *(everyone(draft, payers) if shared else ()))), given_parts)
     if owners and not _is_just_we(owners) and not (shared and not draft.first("even") and len(owners) == 1):
         names = _expand(owners, draft)

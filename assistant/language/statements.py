@@ -39,7 +39,7 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     says_something = has_verb or len(said.marks) > 2 or said.context.turns
     if _may_be_an_entry(said) or _is_garbled(said, has_verb) or _is_a_scrap(said) or not says_something:
         return (Decline(_not_followed(said)),)
-    if said.of_kind("number") and said.says("cues", "hearsay"):
+    if said.of_kind("number") and said.says("cues", "like_an_entry"):
         return (Remember(said.words), Say("That is only a note, so the balances are as they were."))
     return (Remember(said.words),)
 

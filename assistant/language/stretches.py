@@ -60,7 +60,9 @@ def _echoed_transfer(price: Mark, said: Said, anchors: Sequence[_Anchor]) -> Fin
     if not earlier or who.kind != "person" or who.role or join.word not in ("and", ","):
         return None
     model = earlier[-1]
-    slot = "to" if all(mark.value.kind == "me" for mark in people_in(model, "from")) else "from"
+    # The other person takes the place of the receiver, unless that is the speaker: "Sam paid me 20 and Priya 15".
+    to_me = all(mark.value.kind == "me" for mark in people_in(model, "to"))
+    slot = "from" if to_me and any(mark.value.kind != "me" for mark in people_in(model, "from")) else "to"
     who.role = model.role
     return Finding(model.role, (who,), {**model.slots, slot: [who], "amount": [price]})
 

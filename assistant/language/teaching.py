@@ -61,7 +61,20 @@ def read_rule(said: Said) -> tuple[Command, ...] | None:
     taught = [_one_rule(piece) for piece in pieces] if len(pieces) > 1 and "answer_at" not in said.settled else [None]
     if all(taught):
         return tuple(command for commands in taught for command in commands or ())
-    return _changed_rule(said) or _one_rule(said.afresh())
+    return _rule_from_the_entry(said.afresh()) or _changed_rule(said) or _one_rule(said.afresh())
+
+
+def _rule_from_the_entry(said: Said) -> tuple[Command, ...] | None:
+    """ "Make that the rule for repairs"."""
+    finding = said.says("teaching", "as_just_now")
+    expense = next((entry.command for entry in just_posted(said.context, 2)), None)
+    if not finding or not isinstance(expense, Expense) or said.others or said.of_kind(*FIGURES):
+        return None
+    if expense.items or any(share.exact is not None for share in expense.shares):
+        raise Refusal("That was split by amounts, which fit no other bill. Try: Sam always pays 60% of repairs.")
+    subject = _trimmed(said.quote(finding.slots.get("subject", ()))) or expense.description
+    rule = Rule(said.words, SplitLike(expense.shares), subject, _category(subject, said))
+    return (TeachRule(rule),) if subject else None
 
 
 def _changed_rule(said: Said) -> tuple[Command, ...] | None:

@@ -20,9 +20,10 @@ def description_of(said: Said, marks: Sequence[Mark] | None = None) -> str:
         return by_verb or ""
     best = max(runs, key=lambda run: _merit(marks, *run))
     text = as_written(marks[slice(*best)])
-    first = best[0]
-    if _is_dependant(marks[first]) and at(marks, first + 1).word in ("a", "an", "some") and first + 2 < best[1]:
-        text = f"{as_written(marks[first + 2 : best[1]])} for {marks[first].text}"  # "Bought Mom a walker."
+    first, *rest = marks[slice(*best)]
+    if first.kind == "person" and first.role == "for" and rest and _link_before(marks, best[0]) == "bought":
+        # "Bought Mom a walker."
+        text = f"{as_written(rest[rest[0].word in ('a', 'an', 'some') :])} for {first.text}"
     if by_verb and category_of(text) in (None, "car"):
         return by_verb
     # Where it was bought, or whom it was for, can decide what it is.
@@ -131,7 +132,7 @@ def _merit(marks: Sequence[Mark], start: int, end: int) -> float:
     priced = any(mark.kind in ("number", "percent") and mark.role != "label" for mark in clause)
     active = any(mark.role not in (None, "label", "aside") for mark in clause)
     where = link in ("at", "in", "to", "from", "after", "before", "during")
-    if link == "for" and end - start == 1 and marks[start].word in wordlist("homes", "names"):
+    if end - start == 1 and (marks[start].word in wordlist("homes", "names") or _is_dependant(marks[start])):
         link = ""  # "For the house" says whom it is for, and not what.
     return 3 * known + 2 * (link in ("for", "on", "bought")) + 1.5 * priced + active - 2 * where
 

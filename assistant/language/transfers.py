@@ -41,6 +41,9 @@ def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Comman
         raise Refusal("I can't tell who that came from, so I recorded nothing. Use a name: “Sam lent me 20”.")
     if not pairs:
         raise Refusal("That is the same person on both sides. Try “Sam paid me back 20”.")
+    owners = [mark.value.names[0] for mark in finding.marks if mark.kind == "owner" and mark.value.is_named]
+    if finding.role == "payment" and (third := next((n for n in owners if n not in (*sources, *targets)), None)):
+        raise Refusal(f"That is two things. Tell me that {third} paid, and then who lent {third} the money.")
     if len(pairs) > 1 and price and not said.has("each", "apiece", "both") and "each" not in said.settled:
         raise Doubt(
             f"Is that {price.text} each?",
@@ -147,7 +150,8 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
     for mark in said.free("fraction", "percent") if not price else ():
         mark.role = "payment"
     if amount is None:
-        if portion == 1 and finding.role != "forgive" and not said.says("cues", "in_full"):
+        for_a_bill = description and any(sender in e.shares for e in entries_about(description, context))
+        if portion == 1 and finding.role != "forgive" and not (for_a_bill or said.says("cues", "in_full")):
             raise Doubt(f"How much did {you(sender)} pay?", "amount")
         if portion == 1 and (share := _share_meant(description, sender, receiver, said)):
             amount, currency = share
@@ -162,7 +166,7 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
         day_of(said.marks, said),
         description,
         forgiven=finding.role == "forgive",
-        rate=_rate(amount, currency or context.currency, said),
+        rate=_rate(amount, currency or context.currency, said) or _rate_to_clear(amount, currency, debts, said),
         group=context.current_group.name if context.current_group else None,
         shaped_by=tuple(mark.value.fact_id for mark in said.of_kind("person") if mark.value.fact_id),
     )
@@ -186,10 +190,8 @@ def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said)
 
 def _check_for_a_gift(finding: Finding, said: Said) -> None:
     """Money to or from Mom, with whom nothing is shared, is more often given than owed."""
-    outsider = next((mark for mark in finding.marks if mark.kind == "person" and mark.value.outsider), None)
-    if outsider and "owed" not in said.settled:
-        question = f"Nothing stands between you and {outsider.text}. Is that to be paid back?"
-        raise Doubt(question, "owed", options=[option("owed loan back")], yes_no=True)
+    if any(mark.kind == "person" and mark.value.outsider for mark in finding.marks) and "owed" not in said.settled:
+        raise Doubt("Is that to be paid back?", "owed", options=[option("owed loan back")], yes_no=True)
 
 
 def _share_meant(description: str, sender: str, receiver: str, said: Said) -> tuple[Decimal, str] | None:
@@ -240,6 +242,18 @@ def _rate(amount: Decimal | None, currency: str, said: Said) -> Rate | None:
     return None
 
 
+def _rate_to_clear(amount: Decimal | None, currency: str | None, debts: Sequence[Debt], said: Said) -> Rate | None:
+    """ "90 dollars for the yen" gives a rate only if it is for all of them."""
+    other = currency_of(said.free("currency"), said)
+    debt = next((debt for debt in debts if debt.currency == other), None)
+    if not (amount and debt and currency) or other == currency:
+        return None
+    if "clears" not in said.settled:
+        question = f"Does that clear all {show_decimal(debt.amount, debt.currency)}? If not, tell me both amounts."
+        raise Doubt(question, "clears", options=[option("all")], yes_no=True)
+    return Rate(debt.currency, Fraction(debt.amount) / Fraction(amount))
+
+
 def _debt(finding: Finding, creditor: str, debtor: str, price: Mark | None, divisor: int, said: Said) -> Command:
     if finding.role == "owes":
         creditor, debtor = debtor, creditor
@@ -248,7 +262,8 @@ def _debt(finding: Finding, creditor: str, debtor: str, price: Mark | None, divi
         return ShowBalance(debtor, creditor)
     if price is None:
         raise Doubt("How much?", "amount")
-    description = description_of(said) if said.has("for", "from", "on") else ""
+    thing = description_of(said)
+    description = thing if said.has("for", "from", "on") or (finding.role == "owes" and category_of(thing)) else ""
     expense = Expense(
         description or "loan",
         value_of(price, said, description) / divisor,

@@ -10,17 +10,22 @@ from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, just_taught, narrowed, the_one
+from assistant.language.referents import entries_named, just_taught, last_command, narrowed, the_one
 from assistant.language.things import description_of
 
 
 def read_undo(said: Said) -> tuple[Command, ...] | None:
     book, context = said.afresh().book("undoing"), said.context
+    if book.first("restore") and isinstance(last := last_command(context), Undo):
+        if last.entry_id is None:
+            raise Refusal("I can't take back an undo. Tell me the entry again.")
+        return (Undo(),)
     if several := book.first("several"):
         count = int(figure.value) if (figure := several.value("count")) else 2
         return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
     if book.first("last") and not (book.claim("last") and entries_named(said)):
-        _check_it_was_recorded(said)
+        if said.has("that", "it"):
+            _check_it_was_recorded(said)
         return (_lesson_undone(said) or Undo(),)
     if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
         return None
@@ -42,6 +47,8 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
             if context.entries
             else None
         )
+    if not entries:
+        _check_it_was_recorded(said)
     entries = narrowed(entries or context.entries, details)
     if not entries:
         raise Refusal("I can't find that entry. Ask “what did I record?” to hear the latest.")
@@ -53,8 +60,8 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
 def _check_it_was_recorded(said: Said) -> None:
     """ "Undo that", after words that were not followed, would take back whatever came before them."""
     turns = said.context.turns
-    unheard = turns and turns[0].status == "declined" and figures_in(turns[0].words)
-    if unheard and said.context.entries and said.has("that", "it") and "undo" not in said.settled:
+    unheard = turns and turns[0].status != "done" and figures_in(turns[0].words)
+    if unheard and said.context.entries and "undo" not in said.settled:
         question = "I recorded nothing for that. Shall I take back what came before it?"
         raise Doubt(question, "undo", options=[option("before earlier")], yes_no=True)
 

@@ -83,6 +83,11 @@ def is_outsider(label: str) -> bool:
     return fold(label).split()[-1] in wordlist("outsiders", "names")
 
 
+def dependants(context: Context) -> set[str]:
+    """The names of the children and the pets."""
+    return {name for label in context.labels if is_outsider(label.label) for name in label.people}
+
+
 def in_the_books(name: str, context: Context) -> bool:
     """Whether someone has shared a bill, or is meant to."""
     return (

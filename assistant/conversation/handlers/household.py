@@ -57,9 +57,12 @@ def _leave_group(command: LeaveGroup, turn: Turn) -> Outcome:
         return Outcome(f"No longer on {group.name}.")
     totals = {row.currency: row.share_minor for row in spending(turn.change, Search(group=group.name), None)}
     said = [sentence(f"{group.name} is closed" + (f", at {amounts(totals)} in all" if totals else ""))]
-    for currency, plan in plans(turn.change, group.name).items():
-        transfers = {(each.sender, each.receiver): each.amount_minor for each in plan.transfers}
-        said.append(f"To settle it, {owing(transfers, currency, ('pay', 'pays'))}.")
+    steps = [
+        owing({(each.sender, each.receiver): each.amount_minor for each in plan.transfers}, currency, ("pay", "pays"))
+        for currency, plan in plans(turn.change, group.name).items()
+    ]
+    if steps:
+        said.append(f"To settle it, {'; '.join(steps)}.")
     return Outcome(" ".join(said))
 
 

@@ -114,6 +114,8 @@ def _entries(command: ShowEntries, turn: Turn) -> Outcome:
         limit = min(command.count or _MOST_LINES, _MOST_ASKED_FOR) if command.pick == "all" else 1
         found = select_entries(view, where, values, order="latest day", limit=limit)
     scope = _scope(search, today) + (f" paid by {who(command.payer)}" if command.payer else "")
+    if command.kind == "payment" and command.payer and search.person:
+        scope = f" from {who(command.payer)} to {who(search.person)}{_scope(replace(search, person=None), today)}"
     if not found:
         return declined(sentence(f"I don't know of any {command.kind or 'entry'}{scope}"))
     if command.pick != "all" or len(found) == 1:
