@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 FRAME = 512  # The only size that Silero takes.
 FRAME_SECONDS = FRAME / RATE
 
+_STIRS = 0.15
+_STIRRING_FRAMES = 4
 _STARTS = 0.5
 _GOES_ON = 0.3
 _CERTAIN = 0.8
@@ -56,6 +58,7 @@ class SpeechDetector:
         self._silero.reset()
         self._chopper = Chopper(FRAME)
         self._voiced_frames = 0
+        self._stirred_frames = 0
         self._faint_frames = 0
         self._peak_db: float = _INAUDIBLE_DB
         self.speaking = False
@@ -66,6 +69,11 @@ class SpeechDetector:
         """Not just the gap before a consonant."""
         return not self._voiced_frames and self.quiet_seconds >= _PAUSE_SECONDS
 
+    @property
+    def stirring(self) -> bool:
+        """Speech may be beginning. It will be known within a few frames."""
+        return 0 < self._stirred_frames <= _STIRRING_FRAMES
+
     def feed(self, samples: Samples) -> None:
         for frame in self._chopper.feed(samples):
             self._step(frame)
@@ -74,6 +82,7 @@ class SpeechDetector:
         level = decibels(frame)
         self._levels.append(level)
         chance = self._silero.process_samples(frame.tolist())
+        self._stirred_frames = self._stirred_frames + 1 if chance > _STIRS else 0
         voiced = chance > (_GOES_ON if self._voiced_frames else _STARTS)
         self._voiced_frames = self._voiced_frames + 1 if voiced else 0
         if voiced:

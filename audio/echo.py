@@ -3,7 +3,6 @@
 import math
 import time
 from collections import deque
-from statistics import median_high
 
 from assistant.errors import Unavailable
 from audio.samples import RATE, Chopper, Resampler, Samples, decibels, from_pcm, joined, silence, to_pcm
@@ -15,28 +14,33 @@ _MOST_CATCH_UP_FRAMES = 6
 _LEAK_BLOCKS = 25
 _HOLD_BLOCKS = 15  # So that a word keeps its quiet parts.
 _PLAYING_DB = -30
-_DROWNS_DB = 10
+_DROWNS_DB = 12
+_NO_LEAK_DB = -30
+_READINGS_TO_KNOW, _READINGS_KEPT = 75, 400  # One for each block of a reply.
 
 
 class _Leak:
-    """How loud the loudspeaker is at the microphone, from the peaks of the last few half-seconds of a reply."""
+    """How loud the loudspeaker is at the microphone. The user's voice only raises a reading, so the lowest counts."""
 
     def __init__(self) -> None:
         self._played_db: deque[float] = deque(maxlen=_LEAK_BLOCKS)
-        self._heard_db: list[float] = []
-        self._leaks_db: deque[float] = deque(maxlen=3)
+        self._heard_db: deque[float] = deque(maxlen=_LEAK_BLOCKS)
+        self._leaks_db: deque[float] = deque(maxlen=_READINGS_KEPT)
         self._open_blocks = 0
+
+    @property
+    def known(self) -> bool:
+        return len(self._leaks_db) >= _READINGS_TO_KNOW or min(self._leaks_db, default=0) < _NO_LEAK_DB
 
     def drowned_out(self, played: Samples, heard: Samples) -> bool:
         """Whether `heard` is too loud to be mostly echo."""
         self._played_db.append(decibels(played))
-        loudest = max(self._played_db)
-        if loudest > _PLAYING_DB:
-            self._heard_db.append(decibels(heard))
-        if len(self._heard_db) == _LEAK_BLOCKS:
-            self._leaks_db.append(max(self._heard_db) - loudest)
-            self._heard_db.clear()
-        if self._leaks_db and decibels(heard) > max(loudest, _PLAYING_DB) + median_high(self._leaks_db) + _DROWNS_DB:
+        self._heard_db.append(decibels(heard))
+        # The echo of the oldest block has had all the later ones to arrive in.
+        if len(self._played_db) == _LEAK_BLOCKS and self._played_db[0] > _PLAYING_DB:
+            self._leaks_db.append(max(self._heard_db) - self._played_db[0])
+        loudest = max(_PLAYING_DB, *self._played_db)
+        if self._leaks_db and self._heard_db[-1] > loudest + min(self._leaks_db) + _DROWNS_DB:
             self._open_blocks = _HOLD_BLOCKS
         self._open_blocks = max(0, self._open_blocks - 1)
         return self._open_blocks > 0
@@ -59,6 +63,15 @@ class EchoCanceller:
         self._silent_samples = _ECHO_LASTS_SAMPLES
         self._leak = _Leak()
         self._skipped_frames = 0  # Played, less heard.
+
+    @property
+    def learning(self) -> bool:
+        """For its first two seconds of a reply, it may take the user's words out along with the echo."""
+        return not self._leak.known
+
+    def relearn(self) -> None:
+        """After an echo got through: the volume has gone up, say."""
+        self._leak = _Leak()
 
     def played(self, block: Samples, rate: int) -> None:
         self._played.append((time.monotonic(), block, rate))

@@ -278,6 +278,8 @@ class DeviceEngine:
             return
         self._detector.feed(block)
         self._lead_in.append(block)
+        if self._speech and self._detector.stirring:
+            self._speech.hesitate()
         if self._turn:
             self._turn.add(block, now if self._detector.speaking else None)
         elif self._detector.speaking and (recogniser := self._recogniser.ready):
@@ -290,6 +292,7 @@ class DeviceEngine:
                 addressed=self._open_until is not None,
                 on_caption=lambda words: self._emit(Caption(words)),
             )
+            self._turn.muffled = reply is not None and self._rig.may_muffle
             self._turn.add(joined(list(self._lead_in)))
             self._talked_over, self._unsaid = reply, self._stop_speaking()
 
@@ -331,7 +334,7 @@ class DeviceEngine:
     def _has_ended(self, turn: SpokenTurn) -> bool:
         trails_off = turn.draft is not None and turn.draft.done() and turn.draft.result().unfinished
         needed = self._settings.silence_ms / 1000 + trails_off * _UNFINISHED_EXTRA_SECONDS
-        return turn.ended or self._detector.quiet_seconds >= needed
+        return turn.ended or (self._detector.quiet_seconds >= needed and not self._detector.stirring)
 
     def _finish(self, turn: SpokenTurn, draft: Draft) -> None:
         talked_over, unsaid = self._talked_over, self._unsaid
@@ -385,6 +388,7 @@ class DeviceEngine:
 
     def _go_on_after_false_alarm(self, unsaid: Sequence[str]) -> None:
         self._echoes += 1
+        self._rig.relearn_room()
         if self._echoes >= _ECHOES_BEFORE_HALF_DUPLEX and self._settings.echo == "cancel":
             self._rig.stop_cancelling("Quipu keeps hearing itself.")
         self._speak(unsaid, deaf=True)

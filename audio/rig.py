@@ -39,12 +39,21 @@ class Rig:
         """How far listening has got. Timing by this, not the clock, a busy machine is slow but not wrong."""
         return self._microphone.heard_at if self._microphone else time.monotonic()
 
+    @property
+    def may_muffle(self) -> bool:
+        """Whether words spoken over a reply may be partly lost."""
+        return self._echo is not None and self._echo.learning
+
     def load_echo_canceller(self) -> None:
         if self._settings.echo == "cancel":
             try:
                 self._echo = EchoCanceller()
             except Unavailable as error:
                 self.stop_cancelling(str(error))
+
+    def relearn_room(self) -> None:
+        if self._echo:
+            self._echo.relearn()
 
     def stop_cancelling(self, reason: str) -> None:
         self._echo, self.half_duplex = None, True

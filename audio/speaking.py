@@ -13,6 +13,8 @@ _log = logging.getLogger(__name__)
 _AHEAD_SECONDS = 4.0
 _POLL_SECONDS = 0.05
 _ECHO_TAIL_SECONDS = 0.1
+_HESITATION_SECONDS = 0.06
+_HESITATIONS = 6  # Or a noisy room would make it stammer.
 
 
 class Speech:
@@ -26,6 +28,7 @@ class Speech:
         self._voice = voice
         self._loudspeaker = loudspeaker
         self._queued_seconds: list[float] = []
+        self._hesitations = 0
         self._lock = threading.Lock()
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="speech", daemon=True)
@@ -37,6 +40,12 @@ class Speech:
 
     def sounding_at(self, moment: float) -> bool:
         return self.started_at <= moment <= self.stopped_at + self._loudspeaker.delay_seconds + _ECHO_TAIL_SECONDS
+
+    def hesitate(self) -> None:
+        """Someone may be about to speak, and being sure takes too long to talk on meanwhile."""
+        self._hesitations += 1
+        if self._hesitations <= _HESITATIONS:
+            self._loudspeaker.hold(_HESITATION_SECONDS)
 
     def stop(self) -> Sequence[str]:
         """Returns the clauses that were not heard to their end."""

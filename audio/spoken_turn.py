@@ -18,6 +18,7 @@ from audio.hearing import after_wake_phrase, hints_for, interpret
 from audio.recognisers.protocol import Hints, Recogniser, Utterance
 from audio.samples import RATE, Samples, joined
 from audio.speaking import Speech
+from audio.vocabulary import bare
 from audio.voice import Voice
 from audio.worker import Worker
 
@@ -66,6 +67,7 @@ class SpokenTurn:
         self._caption = ""
         self.addressed = addressed
         self.ignored = False
+        self.muffled = False  # Its opening may be missing.
         self.ended = False  # By the key.
         self.seconds = 0.0
         self._spoken_seconds = 0.0
@@ -146,6 +148,8 @@ class SpokenTurn:
         heard, hearing = interpret(self._utterance.transcript(), self._hints)
         words = self._without_wake_phrase(heard)
         hearing = replace(hearing, alternatives=tuple(map(self._without_wake_phrase, hearing.alternatives)))
+        if self.muffled:
+            hearing = replace(hearing, unsure_words=frozenset(map(bare, words.split())))
         if not self.addressed:  # Overheard talk goes no further, not even to the embedder.
             return Draft(words)
         self._show(words)

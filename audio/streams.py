@@ -73,7 +73,7 @@ class Loudspeaker:
         self._lock = threading.Lock()
         self._waiting: deque[Samples] = deque()
         self._resampler = Resampler(RATE, self.device.rate)
-        self._last_call = time.monotonic()
+        self._last_call = self._held_until = time.monotonic()
         self._stream = _open(portaudio().OutputStream, self.device, self._fill)
         self.delay_seconds: float = self._stream.latency
 
@@ -98,6 +98,10 @@ class Loudspeaker:
             with self._lock:
                 self._waiting.append(converted)
 
+    def hold(self, seconds: float) -> None:
+        """Fall silent for a moment, and then go on from the same place."""
+        self._held_until = time.monotonic() + seconds
+
     def stop(self) -> None:
         """Drop whatever has not been played."""
         with self._lock:
@@ -111,7 +115,7 @@ class Loudspeaker:
         self._last_call = time.monotonic()
         pieces = []
         with self._lock:
-            while wanted and self._waiting:
+            while wanted and self._waiting and self._last_call >= self._held_until:
                 pieces.append(self._waiting[0][:wanted])
                 wanted -= len(pieces[-1])
                 self._waiting[0] = self._waiting[0][len(pieces[-1]) :]

@@ -1,13 +1,18 @@
 import json
 import subprocess
 import sys
+import time
+from contextlib import closing
 
 import pytest
 
 from assistant.errors import BadInput, Unavailable
 from audio.checks import voice_checks
 from audio.devices import DeviceUnavailable, find_device
+from audio.samples import RATE
+from audio.streams import Loudspeaker
 from audio.voice import Voice
+from tests.support.speech import noise
 
 
 def python(code, *arguments):
@@ -63,3 +68,14 @@ os.write(2, b"after")
 """
     assert python(code, tmp_path / "log").stderr == "drawn\nnested\nafter"
     assert (tmp_path / "log").read_text() == "ALSA lib"
+
+
+def test_a_loudspeaker_that_is_held_loses_nothing(pulse):
+    with pulse.recording() as tape, closing(Loudspeaker()) as loudspeaker:
+        loudspeaker.hold(600)
+        loudspeaker.play(noise(0.3, loudness=0.2), RATE)
+        waiting = loudspeaker.waiting_seconds
+        time.sleep(0.2)
+        assert loudspeaker.waiting_seconds == waiting > 0
+        loudspeaker.hold(0)
+        tape.wait_for_sound()

@@ -36,3 +36,23 @@ def test_the_echo_of_a_reply_is_not_speech(loudness):
 @pytest.mark.parametrize("loudness", [0, 0.3], ids=["headphones", "loudspeakers"])
 def test_speech_over_a_reply_is_noticed_as_it_starts(loudness):
     assert 2 < first_heard(loudness, fitted(silence(2), speech("I lent Sam five dollars."))) < 2.15
+
+
+def test_talking_over_a_reply_is_not_learned_as_its_echo():
+    words = speech("I lent Sam five dollars, and then I paid forty two for the taxi home.")
+    user, reply = fitted(silence(1), words), fitted(speech("This reply goes on and on, " * 4, "en_US-ljspeech-medium"))
+    canceller = EchoCanceller()
+    for start in range(0, 3 * RATE, BLOCK):
+        canceller.played(reply[start : start + BLOCK], RATE)
+        heard = user[start : start + BLOCK] + np.float32(1e-4)
+        cleaned = canceller.clean(heard)
+        assert heard.std() < 0.02 or cleaned is heard
+    assert not canceller.learning
+
+
+def test_speech_stirs_before_it_is_certain_and_only_briefly():
+    detector, sound, states = SpeechDetector(), fitted(silence(1), speech("Five hundred and nine.")), []
+    for start in range(0, 2 * RATE, BLOCK):
+        detector.feed(sound[start : start + BLOCK])
+        states.append((detector.stirring, detector.speaking))
+    assert list(dict.fromkeys(states))[:4] == [(False, False), (True, False), (True, True), (False, True)]

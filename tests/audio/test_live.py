@@ -98,11 +98,22 @@ def test_a_key_or_speech_stops_the_reply_and_the_entry_stays(quipu, pulse):
         pulse.speak(speech("I paid sixty dollars for dinner with Sam and Elena."))
         tape.wait_for_sound(after=stopped)
         session.engine.say(LONG_REPLY)
+        wait_until(lambda: len(tape.sounds(after=stopped)) > 150)
         pulse.speak(speech("I lent Sam five dollars."))
         result = session.wait_for_turn(2)
 
-    assert len(tape.sounds(after=stopped)) < 300
+    assert len(tape.sounds(after=stopped)) < 450
     assert result.to_json()["balances"]["USD"]["Sam"] == "-25.00"
+
+
+def test_an_entry_said_over_a_reply_before_the_room_is_learned_is_confirmed(quipu, pulse, monkeypatch):
+    monkeypatch.setattr("audio.echo.EchoCanceller.learning", True)
+    with pulse.recording() as tape, Session(quipu) as session:
+        session.listen()
+        session.engine.say(LONG_REPLY)
+        wait_until(lambda: len(tape.sounds()) > 150)
+        pulse.speak(speech("I lent Sam five dollars."))
+        assert "Shall I go ahead" in session.wait_for_turn(1).reply
 
 
 @pytest.mark.parametrize("echo", ["cancel", "half-duplex"])

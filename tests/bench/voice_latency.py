@@ -108,7 +108,7 @@ def heard_whole(session, pulse, played, first, second):
     pulse.speak(with_pauses(first, 0.5, second))
     words = session.wait_for_turn(before + 1).heard
     hush(session, played)
-    return second.split()[-1].strip(".") in words
+    return second.split()[-1].strip(".").lower() in words.lower()
 
 
 def time_to_stop(session, pulse, heard, played, by_speech):
