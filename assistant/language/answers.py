@@ -162,6 +162,10 @@ def _closed(said: Said, question: OpenQuestion) -> Answer | None:
     if index >= len(options):
         return (Ask("How is it spelled?", "spelling", state),) if question.kind == "spelling" else (Cancel(),)
     chosen = options[index]
+    if question.kind in ("spent", "counts_as") and said.others:
+        # "Yes, but Inez paid" says more than yes.
+        answered = {**state, "settled": _with(state, {state["key"]: chosen["value"]}, *chosen["learned"])}
+        return _joined(answered, said.quote(_without_lead_in(said).marks), {})
     words = chosen["value"] if question.kind == "torn" else state["words"]
     return Reread(words, _with(state, {state["key"]: chosen["value"]}, *chosen["learned"]))
 

@@ -22,7 +22,8 @@ def read_echo(said: Said) -> tuple[Command, ...] | None:
         return None
     if "returned" in finding.slots:
         return _returned(posted[0], names)
-    if not set(names).isdisjoint({*others, ME}):
+    # After "I paid Dom", "so did Cara" is no payment to Cara.
+    if not set(names).isdisjoint({*others, ME}) or ("subject" in finding.slots and ME in posted[0].paid):
         return None
     if price := finding.one("amount"):
         if not isinstance(model, Payment | Expense):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from assistant.commands.money import Expense
-from assistant.language.categories import category_of, is_thing
+from assistant.language.categories import category_of, is_thing, mentions
 from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, option
 from assistant.language.drafts import (
@@ -40,7 +40,8 @@ def reports_money(said: Said, findings: Sequence[Finding], prices: Sequence[Mark
     """Whether there is evidence of an entry, beyond a number."""
     roles = {finding.role for finding in findings}
     description = description_of(said)
-    known = category_of(description, said.context.rules) is not None
+    rules = said.context.rules
+    known = category_of(description, rules) is not None or any(mentions(description, k.rule.subject) for k in rules)
     figures = prices or [
         m for f in findings if f.role in ("each", "part", "payer") for m in f.marks if m.kind == "number"
     ]
@@ -150,7 +151,8 @@ def _is_note(said: Said, price: Mark, known: bool, money: bool, company: bool, d
     ):
         return True
     terse = not verbs and description and len(said.marks) <= 4
-    return bool(terse or (verbs and company)) and _confirmed(
+    together = len([mark for mark in said.of_kind("person") if mark.role == "present"]) > 1
+    return bool(terse or (verbs and (company or together))) and _confirmed(
         said, f"Is that {price.text} spent on {description or 'something'}?"
     )
 

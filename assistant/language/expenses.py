@@ -219,7 +219,9 @@ def _sharers(
     several = head_count(draft) or any(finding.marks[-1].word == "each" for finding in draft.all("each"))
     if group and expense.group and (tuple(payers) != (ME,) or belongs(expense.category, "travel") or several):
         raise _for_the_group(group)
-    if tuple(payers) != (ME,) or draft.first("same", "joins") or draft.said.has("between", "among"):
+    # "And 12 for coffees" goes with the expense before it, though that was asked about and never recorded.
+    adrift = draft.said.says("cues", "follows_on") and any(turn.status == "asked" for turn in context.turns[:1])
+    if tuple(payers) != (ME,) or adrift or draft.first("same", "joins") or draft.said.has("between", "among"):
         raise who_shares(payers)
     _check_for_stranger(draft, context)
     return Sharers((ME,)), (), None
@@ -231,7 +233,7 @@ def _split_rule(expense: Expense, draft: Draft) -> KnownRule | None:
     group = context.current_group if expense.group else None
     owned = any(mark.value.kind != "we" and not mark.value.outsider for mark in draft.people("owner"))
     ours = group and any(mark.value.kind == "we" or mark.value.group for mark in draft.said.of_kind(*PEOPLE))
-    if owned or ours:
+    if owned or ours or head_count(draft):
         known = rule_for(SplitLike, expense, context, settled)
     else:
         known = split_rule(expense, context, settled, draft.said.words)

@@ -96,7 +96,7 @@ def _fraction(marks: Sequence[Mark], index: int) -> _Reading | None:
     of_a_thing = after == "a" and at(marks, index + 2).word not in ("share", "person")
     if word == "half" and after not in wordlist("not_after_half") and not of_a_thing:
         return index + 1, "fraction", Fraction(50)
-    above = 1 if word == "a" else _SMALL.get(word, 0)
+    above = 1 if word == "a" else int(word) if re.fullmatch("[1-9]", word) else _SMALL.get(word, 0)
     below = _WORDS["parts"].get(after.removesuffix("s"), 0)
     if 0 < above < below and at(marks, index + 2).word not in ("person", "time", "round", "ticket"):
         return index + 2, "fraction", Fraction(100 * above, below)

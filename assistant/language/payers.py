@@ -90,7 +90,8 @@ def _is_still_owed(seller: Finding, draft: Draft) -> bool:
     said, names = draft.said, names_of(people_in(seller))
     if "seller_paid" not in said.settled and not said.has("paid", "cash"):
         options = [option("paid already"), option("owe not yet", False)]
-        raise Doubt(f"Has {listed(names)} been paid for it?", "seller_paid", options=options, yes_no=True)
+        question = f"{'Have you' if ME in names else f'Has {listed(names)}'} been paid for it?"
+        raise Doubt(question, "seller_paid", options=options, yes_no=True)
     draft.accounted.update(names)
     return not said.settled.get("seller_paid", True)
 

@@ -117,6 +117,8 @@ def _forget(finding: Finding, said: Said) -> Command | None:
         if just_taught(context):
             return ForgetRules(_latest_rules(said))
         return Undo() if just_posted(context) else Forget()
+    if "told" not in finding.slots and said.others and said.has("owes", "owed", "debt"):
+        return None  # That forgives it.
     if not about or ("told" not in finding.slots and entries_named(said) and not context.facts):
         return None
     if (ids := rules_about(said)) and said.has("split", "splitting", "always", "asking"):

@@ -43,8 +43,8 @@ def in_force(rule: Rule, group: str | None, day: date) -> bool:
 def rule_day(expense: Expense, today: date) -> date:
     """The day whose rules count. April's rent goes by April's, though it is paid in March."""
     day = expense.day or today
-    next_month = day + relativedelta(months=1, day=1)
-    return next_month if f"{next_month:%B}".lower() in key_words(expense.description) else day
+    next_month = min(day, today) + relativedelta(months=1, day=1)
+    return max(day, next_month) if f"{next_month:%B}".lower() in key_words(expense.description) else day
 
 
 def applies(rule: Rule, expense: Expense, day: date) -> bool:

@@ -41,7 +41,7 @@ def suggesting_the_home(draft: Draft, payers: Sequence[str]) -> Iterator[None]:
     except Doubt as doubt:
         said, home = draft.said, likely_residents(draft.said.context)
         count, for_the_home = head_count(draft), bool(home) and _is_for_the_home(draft)
-        home = home or _only_circle(said.context)
+        home = home or _only_circle(said.context, count)
         likely = for_the_home or (not said.context.current_group and (count or _says_all(draft)))
         fits = {*payers, *said.others} <= set(home) and count in (None, len(home))
         absent = {name for mark in draft.people("without") for name in mark.value.names}
@@ -56,8 +56,10 @@ def suggesting_the_home(draft: Draft, payers: Sequence[str]) -> Iterator[None]:
         ) from None
 
 
-def _only_circle(context: Context) -> tuple[str, ...]:
-    """The lunch club, for somebody who has told of no other people who share."""
+def _only_circle(context: Context, count: int | None) -> tuple[str, ...]:
+    """The lunch club, for somebody who has told of no other, or everyone who is known if they are just so many."""
+    if count == len(context.people) + 1 > 2:
+        return (ME, *(person.name for person in context.people))
     circles = [label for label in context.labels if len(label.people) > 1 and not is_outsider(label.label)]
     return distinct((ME, *circles[0].people)) if len(circles) == 1 else ()
 

@@ -39,7 +39,7 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     says_something = has_verb or len(said.marks) > 2 or said.context.turns
     if _may_be_an_entry(said) or _is_garbled(said, has_verb) or _is_a_scrap(said) or not says_something:
         return (Decline(_not_followed(said)),)
-    if said.of_kind("number") and said.says("cues", "like_an_entry"):
+    if said.of_kind("number") and said.afresh().says("cues", "like_an_entry"):
         return (Remember(said.words), Say("That is only a note, so the balances are as they were."))
     return (Remember(said.words),)
 
@@ -70,6 +70,8 @@ def _may_correct(said: Said) -> bool:
 
 
 def _may_be_an_entry(said: Said) -> bool:
+    if said.says("cues", "lone_price"):
+        return True
     if any(said.says("moods", role) for role in ("frame", "plan", "denial", "income", "taken_back")):
         return False
     roles = {finding.role for finding in find_roles(said)}

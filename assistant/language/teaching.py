@@ -36,6 +36,7 @@ from assistant.language.categories import (
     rule_category,
 )
 from assistant.language.clauses import clauses, sentences
+from assistant.language.dates import Period
 from assistant.language.doubts import Doubt, Refusal
 from assistant.language.drafts import PART_ROLES, SHARER_ROLES, Draft, find_roles, names_of
 from assistant.language.lexicon import is_ordinary, wordlist
@@ -141,11 +142,16 @@ def _one_rule(said: Said) -> tuple[Command, ...] | None:
     return tuple(TeachRule(rule, shared) for rule in (*rules, *_in_the_meantime(rules, said)))
 
 
+def _starts_later(said: Said) -> Period | None:
+    today, starting = said.context.today, said.says("teaching", "starting")
+    period: Period | None = starting.value("date").upcoming(today) if starting else None
+    return period if period and today < period.start <= today + _LONGEST_NOTICE else None
+
+
 def _in_the_meantime(rules: Sequence[Rule], said: Said) -> Iterator[Rule]:
     """After "from April we split rent evenly", the rule that it replaces has the rest of March to run."""
-    today, starting = said.context.today, said.says("teaching", "starting")
-    start = starting.value("date").upcoming(today).start if starting else today
-    if today < start <= today + _LONGEST_NOTICE:
+    if period := _starts_later(said):
+        start = period.start
         topics = {rule.topic for rule in rules}
         replaced = (known.rule for known in said.context.rules if known.rule.topic in topics)
         yield from (replace(rule, until=start - timedelta(days=1)) for rule in replaced if rule not in rules)
@@ -178,6 +184,8 @@ def _teaches(draft: Draft) -> bool:
         return False
     if draft.first("always", "until", "each_time") or (draft.first("scope") and not past):
         return True
+    if (period := _starts_later(draft.said)) and period.start != period.end:
+        return True  # "From April" looks ahead, where "from Friday" may look back.
     # With no "always", only the present tense shows a rule: "groceries are split 60/40", but not "split the taxi".
     exact = any(f.slots["part"][0].kind == "number" for f in draft.all("part", "item")) and not draft.first("ratio")
     subject = description_of(draft.said) or ("everything" if draft.first("everything") else "")

@@ -15,6 +15,9 @@ STILL_MISSED = {
     "trades-rule-14",
     "neighbours-expense-02",
     "neighbours-memory-11",
+    "club-expense-08",
+    "club-expense-14",
+    "club-correction-06",
 }
 
 

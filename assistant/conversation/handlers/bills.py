@@ -37,7 +37,8 @@ def _repeat(command: Repeat, turn: Turn) -> Outcome:
     older = [b for b in recurring_bills(change) if stems(b.repeat.expense.description) == stems(expense.description)]
     said = _in_words(change, schedule(change, replace(command, expense=expense), replacing=older))
     due = catch_up(turn)
-    reply = " ".join(filter(None, [said, "That replaces the earlier one." if older else "", due.reply]))
+    replaced = older and len(turn.commands) < 2  # Beside a move, that goes without saying.
+    reply = " ".join(filter(None, [said, "That replaces the earlier one." if replaced else "", due.reply]))
     return replace(due, reply=reply, used=expense.shaped_by)
 
 

@@ -21,7 +21,7 @@ from assistant.conversation.wording import (
     who,
     whose,
 )
-from assistant.language.categories import category_named
+from assistant.language.categories import category_named, category_of
 from assistant.ledger.bills import work_out
 from assistant.ledger.debts import direct_debts
 from assistant.ledger.entries import Entry, Order, count_entries, select_entries
@@ -81,6 +81,9 @@ def _spending(command: ShowSpending, turn: Turn) -> Outcome:
     for row in rows:
         shares[row.currency] += row.share_minor
         paid[row.currency] += row.paid_minor
+    if not rows and " and " in search.subject:
+        things = [replace(search, subject=each, category=category_of(each)) for each in search.subject.split(" and ")]
+        return Outcome(" ".join(_spending(replace(command, search=each), turn).reply for each in things))
     if not rows:
         return Outcome(
             sentence(f"I have no spending recorded{f' for {who(person)}' if person not in (None, ME) else ''}{scope}")
