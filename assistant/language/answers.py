@@ -97,6 +97,15 @@ def _is_news(said: Said, earlier: str) -> bool:
     return not to_the_point and _has_new_words(spare, earlier)
 
 
+def _is_another_matter(said: Said, earlier: str) -> bool:
+    """ "Rob owes me 40" does not clear up a bill that Rob has no part in."""
+    newcomer = any(not key_words(name) <= key_words(earlier) for name in said.others)
+    owes = any(finding.role == "owes" for finding in find_roles(said.afresh()))
+    thing = description_of(said)
+    another = category_of(thing) and not key_words(thing) & key_words(earlier)
+    return bool(said.afresh().says("moods", "income") or (newcomer and (owes or another)))
+
+
 def _counts_something_else(said: Said, earlier: str) -> bool:
     """ "My sister turns 30" and "Kit is 34" are no prices."""
     number = said.of_kind("number")[0]
@@ -241,8 +250,10 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
     news: dict[str, Any] = {"total": True} if state.get("total") or kind == "size" else {}
     if kind in ("who", "sharers", "payer", "recipient") and not just_people and _is_news(answer, state["words"]):
         return None
+    if kind == "unclear" and _is_another_matter(answer, f"{question.text} {state['words']}"):
+        return None
     if kind == "who" and state["span"]:
-        return _in_place(answer, state) if answer.others else None
+        return _in_place(answer, state) if answer.others and not answer.has("split", "share") else None
     if kind in ("amount", "size"):
         fits = bool(answer.of_kind("number")) and not _counts_something_else(answer, state["words"])
     elif kind == "sharers":
@@ -260,7 +271,9 @@ def _open(said: Said, question: OpenQuestion) -> Answer | None:
         )
         if answer.says("answers", "nobody"):
             text, fits, just_people = "just me", True, False
-        if just_people:
+        if just_people and all(mark.kind == "owner" for mark in people):
+            text = f"that is {said.quote(people)}"
+        elif just_people:
             mine = any(ME in mark.value.names or mark.value.kind == "we" for mark in people)
             text = f"split {'with' if state.get('with_me') and not mine else 'between'} {said.quote(people)}"
     elif kind in ("payer", "recipient"):

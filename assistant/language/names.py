@@ -5,7 +5,7 @@ from enum import Enum
 
 from assistant.language.categories import category_of, is_thing, lineage
 from assistant.language.clauses import number_clauses
-from assistant.language.lexicon import is_base_verb, is_finite_verb, is_noun, is_ordinary, is_verb, wordlist
+from assistant.language.lexicon import is_base_verb, is_finite_verb, is_noun, is_ordinary, is_verb, table, wordlist
 from assistant.language.marks import PEOPLE, Mark, at, merged
 from assistant.language.patterns import Phrasebook
 from assistant.language.who import EPITHETS, SPEAKER, Who
@@ -104,6 +104,9 @@ def _look(marks: Sequence[Mark], index: int, known: dict[str, str]) -> _Look | N
         and any(is_thing(at(marks, index + n).word) for n in (1, 1 + after.proper))
     ):
         return None  # "Taylor Swift tickets".
+    month = word not in known and word in table("dates")["months"] and before.word == "for" and after.kind == "stop"
+    if month and any(other.word in ("us", "our") for other in marks[:index]):
+        return None  # "Got us tickets for June."
     if word == "bill" and not mark.proper and _is_billed(before):
         return None
     if word in known:

@@ -13,7 +13,7 @@ from assistant.language.categories import category_of
 from assistant.language.defaults import categorised
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.drafts import names_of, people_in, unknown_person
-from assistant.language.marks import Mark
+from assistant.language.marks import Mark, at
 from assistant.language.patterns import Finding
 from assistant.language.prices import currency_of, day_of, usual_currency, value_of
 from assistant.language.reading import Said
@@ -78,6 +78,9 @@ def _ends(finding: Finding, said: Said) -> tuple[tuple[str, ...], tuple[str, ...
             raise unknown_person(marks[0])
     sources, targets = ends
     if sources == targets and [mark.word for mark in people_in(finding, "to")] == ["her"]:
+        her = people_in(finding, "to")[0]
+        if at(said.marks, said.marks.index(her) + 1).word == "back":
+            raise unknown_person(her)
         targets = ()  # "Jo sent her 500" is Jo's own 500.
     received = finding.role == "payment" and any(mark.word in _RECEIVING for mark in finding.marks)
     if not targets and finding.role != "loan" and not received:
@@ -132,7 +135,7 @@ def _settle(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
 
 
 def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, divisor: int, said: Said) -> Command:
-    context, description = said.context, description_of(said) if said.has("for", "toward", "towards") else ""
+    context, description = said.context, description_of(said) if said.has("for", "toward", "towards", "of") else ""
     debts = _between(sender, receiver, context)
     if _may_be_trade(finding, receiver, description, said):
         options = [option("friend person", True, AddPerson(receiver)), option("bill shop business", False)]
@@ -258,11 +261,16 @@ def _debt(finding: Finding, creditor: str, debtor: str, price: Mark | None, divi
     if finding.role == "owes":
         creditor, debtor = debtor, creditor
     standing = [debt.amount for debt in _between(debtor, creditor, said.context) if debt.debtor == debtor]
-    if finding.role == "owes" and standing and (said.has("still", "now") or price is None):
+
+    if finding.role == "owes" and standing and (said.has("still", "now", "?") or price is None):
         return ShowBalance(debtor, creditor)
     if price is None:
         raise Doubt("How much?", "amount")
     thing = description_of(said)
+    restated = finding.role == "owes" and price.value.value in standing and not (thing or said.has("another", "more"))
+    if restated and "more" not in said.settled:
+        question = "That is just what is owed already. Is this on top of it?"
+        raise Doubt(question, "more", options=[option("top another more new")], yes_no=True)
     description = thing if said.has("for", "from", "on") or (finding.role == "owes" and category_of(thing)) else ""
     expense = Expense(
         description or "loan",
