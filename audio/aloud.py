@@ -1,6 +1,8 @@
 """Rewrites a reply for the ear. Left alone, Piper reads $42.50 as "dollar forty two point five zero"."""
 
+import math
 import re
+import textwrap
 import tomllib
 
 from assistant.ledger.money import DECIMALS, SYMBOLS
@@ -42,7 +44,7 @@ _PERCENT = re.compile(rf"\b{_FIGURE} ?%")
 # Brackets would reach Piper as raw phonemes.
 _UNSPEAKABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\[\]{}*_`|<>\\]")
 _CLAUSE_END = re.compile(r"(?<=[,;:.?!])\s+|\s*\n\s*")
-_LONGEST_CLAUSE_WORDS = 12
+_LONGEST_CLAUSE_CHARS = 56  # The voice takes about 1.5 MB for each.
 _LONGEST_OPENING_WORDS = 4
 _BREATH_BEFORE = {*_ONES, *_TENS.values(), *_SCALES.values(), "that", "for", "with", "on", "in", "to", "is", "or"}
 
@@ -59,12 +61,17 @@ def in_words(reply: str) -> str:
 
 def clauses(reply: str) -> list[str]:
     """The reply in words, in pieces short enough that the next is ready before the last has been heard."""
-    pieces = []
-    for clause in _CLAUSE_END.split(in_words(reply)):
-        words = clause.split()
-        pieces += [" ".join(words[n : n + _LONGEST_CLAUSE_WORDS]) for n in range(0, len(words), _LONGEST_CLAUSE_WORDS)]
+    pieces = [piece for clause in _CLAUSE_END.split(in_words(reply)) for piece in _shortened(" ".join(clause.split()))]
     pieces = [piece for piece in pieces if re.search(r"\w", piece)]
     return [*_quick_start(pieces[0]), *pieces[1:]] if pieces else []
+
+
+def _shortened(clause: str) -> list[str]:
+    """In pieces of about one length, so that no word is left by itself."""
+    if len(clause) <= _LONGEST_CLAUSE_CHARS:
+        return [clause]
+    even = len(clause) // math.ceil(len(clause) / _LONGEST_CLAUSE_CHARS)
+    return textwrap.wrap(clause, min(even + 8, _LONGEST_CLAUSE_CHARS), break_on_hyphens=False)
 
 
 def _quick_start(clause: str) -> list[str]:

@@ -25,7 +25,10 @@ from tests.support.speech import clatter, music, noise, speech, with_pauses
 
 QUIET_SECONDS_TO_CLOSE = 3
 FIRST_TURN = "Hey Keepoo, I paid sixty dollars for dinner with Sam and Elena."
-PLACES = ["spare key", "blue umbrella", "garden hose", "camping stove", "old camera", "picnic basket", "tool box"]
+PLACES = [
+    *["spare key", "blue umbrella", "garden hose", "camping stove", "old camera"],
+    *["picnic basket", "tool box", "step ladder", "bicycle pump", "sewing kit"],
+]
 
 
 def one_minute(seed):
