@@ -62,9 +62,13 @@ def _verdict(said: Said) -> bool | None:
     return True if said.says("answers", "yes") else None
 
 
+def _asks(said: Said) -> bool:
+    return question_start(said) is not None and not said.says("answers", "tentative")
+
+
 def _is_something_else(said: Said, earlier: str) -> bool:
     """Whether the words are a turn of their own: a question, a transfer, or a thing that `earlier` does not name."""
-    if question_start(said) is not None and not said.says("answers", "tentative"):
+    if _asks(said):
         return True
     findings = find_roles(said.afresh())
     thing = description_of(said)
@@ -153,7 +157,11 @@ def _closed(said: Said, question: OpenQuestion) -> Answer | None:
     if question.kind == "spelling" and (name := _spelled(said)):
         words = re.sub(rf"(?i)\b{re.escape(state['heard'])}\b", lambda _: name, state["words"])
         return Reread(words, _with(state, {}, AddPerson(name)))
-    if question.kind != "entry" and _is_something_else(said, state["words"]):
+    # The answer to "which one?" names a thing, so only a question or a new amount shows a change of subject.
+    if question.kind == "entry":
+        if _asks(said) or (_has_new_figures(said, question) and not said.says("answers", "place")):
+            return None
+    elif _is_something_else(said, state["words"]):
         return None
     verdict = _verdict(said) if state["yes_no"] else None
     if question.kind == "unclear" and (said.of_kind(*FIGURES) or said.others or said.says("answers", "about_split")):

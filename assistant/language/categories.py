@@ -110,6 +110,15 @@ def family(category: str) -> frozenset[str]:
     return frozenset({category, *(name for name in _TREE if category in lineage(name))})
 
 
+def costs_in_common(category: str) -> tuple[list[str], list[str]]:
+    """The categories that the dog has in common with other pets, and the names of those others."""
+    common = _TREE.get(category, {}).get("also")
+    if not common:
+        return [], []
+    others = [entry for name, entry in _TREE.items() if name != category and entry.get("also") == common]
+    return common.split(", "), [name for entry in others for name in entry["called"].split(", ")]
+
+
 def lineage(category: str | None) -> list[str]:
     """A category, its parent and so on up."""
     return [category, *lineage(_TREE.get(category, {}).get("under"))] if category else []

@@ -17,7 +17,7 @@ from assistant.language.lexicon import stem, wordlist
 from assistant.language.marks import PEOPLE, Mark
 from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, just_posted, just_taught, narrowed, the_one
+from assistant.language.referents import entries_named, just_posted, just_read_out, just_taught, narrowed, the_one
 from assistant.language.things import description_of
 from assistant.language.transfers import TRANSFER_ROLES, people_of
 from assistant.ledger.money import show_decimal
@@ -122,7 +122,20 @@ def _corrected(draft: Draft) -> Sequence[PastEntry]:
         if told and not draft.first(*PAYING_ROLES, *SHARER_ROLES) and not _last_turn_told_a_fact(said):
             raise Refusal(f"I can't find an entry for {draft.description}. For the latest, say “make it 45”.")
         return ()
-    return () if _is_about_something_else(draft) else _latest(draft, told, cued)
+    return () if _is_about_something_else(draft) else _with_rivals(_latest(draft, told, cued), draft)
+
+
+def _with_rivals(latest: Sequence[PastEntry], draft: Draft) -> Sequence[PastEntry]:
+    """Add what else "it" may mean: the entry just read out, or a recent one that has the person spoken of."""
+    context = draft.said.context
+    if len(latest) != 1:
+        return latest
+    rivals = just_read_out(context)
+    people = draft.people("payer") + draft.people("part") + draft.people("leave")
+    if not rivals and not narrowed(latest, people) and not draft.first("join", "replace"):
+        recent = [e for e in context.entries if any(e.id in turn.entry_ids for turn in context.turns[:3])]
+        rivals = [entry for entry in narrowed(recent, people) if entry.kind == latest[0].kind]
+    return [*latest, *(entry for entry in rivals if entry not in latest)]
 
 
 def _entries_named(draft: Draft) -> list[PastEntry]:

@@ -29,6 +29,7 @@ from assistant.language.marks import Mark
 from assistant.language.mishearing import check_names
 from assistant.language.numbers import mark_numbers
 from assistant.language.patterns import Phrasebook
+from assistant.language.qualifiers import qualified
 from assistant.language.questions import question_start, read_question
 from assistant.language.reading import Said, read
 from assistant.language.refunds import read_refund
@@ -121,11 +122,11 @@ def _read_turn(said: Said, parts: int = 1) -> Commands:
     start = question_start(said)
     if start is None:
         return _read_telling(said, parts) or read_statement(said)
-    asked = read_question(said, start)
+    asked = qualified(read_question(said, start), said.part(said.marks[start:]))
     told = _read_telling(said.part(said.marks[:start]), parts) if start and not said.says("asking", "what_if") else None
     if told and not isinstance(told[0], Remember):
-        return told if isinstance(asked, Recall) else (*told, asked)
-    return (asked,)
+        return told if isinstance(asked[0], Recall | Decline) else (*told, *asked)
+    return asked
 
 
 def _read_telling(said: Said, parts: int) -> Commands | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Literal, cast
 
 from assistant.commands import Command
@@ -103,11 +104,14 @@ def search_of(said: Said, besides: Sequence[str] = ()) -> Search:
         for n in m.value.names
         if n not in (ME, *besides)
     )
+    start, end = (period.start, period.end) if period else (None, None)
+    if period and said.says("asking", "before"):
+        start, end = None, period.start - timedelta(days=1)
     return Search(
         subject,
         rule_category(subject, context.rules) or category_of(subject, context.rules),
-        period.start if period else None,
-        period.end if period else None,
+        start,
+        end,
         people[0] if len(people) == 1 else None,
         group,
         currency_of(said.of_kind("currency"), said),
@@ -289,7 +293,7 @@ def _follow_up(finding: Finding, said: Said) -> Command | None:
     if isinstance(earlier, ShowSpending | ShowEntries):
         old = earlier.search
         search = replace(old, subject=new.subject, category=new.category) if new.subject else old
-        search = replace(search, start=new.start, end=new.end) if new.start else search
+        search = replace(search, start=new.start, end=new.end) if new.end else search
         if isinstance(earlier, ShowSpending) and new.person:
             return replace(earlier, search=search, person=new.person)
         return replace(earlier, search=search)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from assistant.commands import Command
 from assistant.commands.context import Context, PastEntry
 from assistant.commands.money import ME
+from assistant.commands.reports import ShowEntries
 from assistant.commands.rules import Rule, TeachRule
 from assistant.language.categories import belongs, category_named, category_of, key_words
 from assistant.language.doubts import Doubt, option
@@ -58,6 +59,15 @@ def just_posted(context: Context, turns_back: int = 1) -> list[PastEntry]:
     """What the latest turns posted, if it still stands."""
     ids = next((turn.entry_ids for turn in context.turns[:turns_back] if turn.entry_ids), ())
     return [entry for entry in context.entries if entry.id in ids]
+
+
+def just_read_out(context: Context) -> list[PastEntry]:
+    """The one entry that the last turn was asked about and read back, which is then what "it" may mean."""
+    if not isinstance(last_command(context), ShowEntries):
+        return []
+    reply = fold(context.turns[0].reply)
+    found = [e for e in context.entries if fold(f"{e.description}, {show_decimal(e.amount, e.currency)}") in reply]
+    return found if len(found) == 1 else []
 
 
 def last_command(context: Context) -> Command | None:

@@ -2,15 +2,17 @@
 
 from assistant.commands import Command
 from assistant.commands.dialogue import Decline, Say
-from assistant.commands.memory import Remember
+from assistant.commands.memory import Recall, Remember
 from assistant.language.categories import category_of
 from assistant.language.drafts import find_roles
 from assistant.language.lexicon import is_finite_verb, is_verb, table, wordlist
 from assistant.language.marks import FIGURES
+from assistant.language.notes import note_warning
 from assistant.language.prices import find_prices
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
 from assistant.language.things import description_of
+from assistant.language.tokens import tokens
 from assistant.text import listed
 
 
@@ -29,6 +31,8 @@ def read_statement(said: Said) -> tuple[Command, ...]:
         return (Decline(table("replies")["refusals"]["not_my_job"]),)
     if said.says("answers", "yes") and len(said.marks) < 4:
         return (Say("Okay."),)
+    if _asks_yes_or_no(said):
+        return (Decline(_not_followed(said)),) if said.others and said.of_kind(*FIGURES) else (Recall(said.words),)
     has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
     if said.says("teaching", "always") and (
         said.has("split", "splits", "half", "share") or said.of_kind("percent", "ratio")
@@ -39,9 +43,14 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     says_something = has_verb or len(said.marks) > 2 or said.context.turns
     if _may_be_an_entry(said) or _is_garbled(said, has_verb) or _is_a_scrap(said) or not says_something:
         return (Decline(_not_followed(said)),)
-    if said.of_kind("number") and said.afresh().says("cues", "like_an_entry"):
-        return (Remember(said.words), Say("That is only a note, so the balances are as they were."))
+    if warning := note_warning(said):
+        return (Remember(said.words), Say(warning))
     return (Remember(said.words),)
+
+
+def _asks_yes_or_no(said: Said) -> bool:
+    """The marks have lost the "can I" of "can I put wool in the dryer", which was taken for a courtesy."""
+    return bool(said.says("cues", "asks_yes_or_no") or said.part(tokens(said.words)).says("cues", "asks_leave"))
 
 
 def _is_a_scrap(said: Said) -> bool:

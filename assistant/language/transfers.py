@@ -25,7 +25,9 @@ from assistant.ledger.money import show_decimal
 from assistant.text import fold, listed
 
 TRANSFER_ROLES = ("forgive", "settle", "payment", "loan", "owes")
-_RECEIVING = ("got", "received", "collected", "came", "come", "arrived", "landed")  # The speaker is at the far end.
+# The speaker is at the far end of these.
+_RECEIVING = ("got", "received", "collected", "came", "come", "arrived", "landed", "from")
+_IN_HAND = ("gave", "handed", "slipped")  # A transfer by bank or app is rather how friends pay their part.
 
 
 def transfer_of(finding: Finding, price: Mark | None, said: Said) -> list[Command]:
@@ -147,6 +149,18 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
         usual = usual_currency(context)
         currency = owed_in[0] if len(owed_in) == 1 and (usual or context.currency) not in owed_in else usual
     amount = value_of(price, said, likely=[debt.amount for debt in debts]) / divisor if price else None
+    if amount and sender == ME and _is_spent(finding, receiver, description, said):
+        for mark in people_in(finding, "to"):
+            mark.role = "aside"
+        mine = Expense(
+            description,
+            amount,
+            currency=currency,
+            day=day_of(said.marks, said),
+            payers=(Paid(ME),),
+            shares=(Share(ME),),
+        )
+        return categorised(mine, context)
     portion = (
         next((mark.value / 100 for mark in said.free("fraction", "percent")), Fraction(1)) if not price else Fraction(1)
     )
@@ -177,7 +191,6 @@ def _payment(finding: Finding, sender: str, receiver: str, price: Mark | None, d
 
 def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said) -> bool:
     """ "I paid Maria 80 for the cleaning": a stranger who is paid for something is more likely a trader."""
-    new = fold(receiver) not in known_names(said.context) and receiver != ME
     work = category_of(description) in (
         "cleaner",
         "babysitting",
@@ -188,7 +201,23 @@ def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said)
         "education",
         "dog",
     )
-    return new and work and finding.role == "payment" and not said.has("back")
+    return work and not said.has(*_IN_HAND) and _pays_a_stranger(finding, receiver, said)
+
+
+def _is_spent(finding: Finding, receiver: str, description: str, said: Said) -> bool:
+    """ "I gave Linda 15 for gas": as a payment to somebody who is owed nothing, it would leave her owing it."""
+    if not said.has(*_IN_HAND) or not category_of(description) or not _pays_a_stranger(finding, receiver, said):
+        return False
+    if "spent_on" not in said.settled:
+        question = f"I have nothing shared with {receiver}. Should {receiver} owe you that?"
+        options = [option("owe owes loan back", False), option("spent expense mine")]
+        raise Doubt(question, "spent_on", options=options, yes_no=True)
+    return bool(said.settled["spent_on"])
+
+
+def _pays_a_stranger(finding: Finding, receiver: str, said: Said) -> bool:
+    new = fold(receiver) not in known_names(said.context) and receiver != ME
+    return new and finding.role == "payment" and not said.has("back")
 
 
 def _check_for_a_gift(finding: Finding, said: Said) -> None:

@@ -1,17 +1,29 @@
 """Turns that take an entry back."""
 
+from itertools import takewhile
+
 from assistant.commands import Command
 from assistant.commands.household import NamePeople, Repeat, StopRepeating
 from assistant.commands.memory import Forget, Remember
-from assistant.commands.money import Undo
+from assistant.commands.money import Edit, Undo
 from assistant.commands.rules import ForgetRules
 from assistant.language.amending import read_changes
 from assistant.language.categories import category_of
 from assistant.language.doubts import Doubt, Refusal, option
 from assistant.language.numbers import figures_in
 from assistant.language.reading import Said
-from assistant.language.referents import entries_named, just_taught, last_command, narrowed, the_one
+from assistant.language.referents import (
+    entries_named,
+    just_posted,
+    just_read_out,
+    just_taught,
+    last_command,
+    narrowed,
+    the_one,
+)
 from assistant.language.things import description_of
+
+_OUT_OF_MIND = 4  # Turns about other things, after which "that" is no longer plainly the last entry.
 
 
 def read_undo(said: Said) -> tuple[Command, ...] | None:
@@ -24,9 +36,7 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
         count = int(figure.value) if (figure := several.value("count")) else 2
         return tuple(Undo(entry.id) for entry in context.entries[:count]) or (Undo(),)
     if book.first("last") and not (book.claim("last") and entries_named(said)):
-        if said.has("that", "it"):
-            _check_it_was_recorded(said)
-        return (_lesson_undone(said) or Undo(),)
+        return (_lesson_undone(said) or _undo_the_last(said),)
     if book.first("elsewhere") or not (found := said.afresh().book("undoing").claim("named")):
         return None
     if any(mark.instead_of for mark in said.marks) or (read_changes(said).first("leave", "rename")):
@@ -55,6 +65,25 @@ def read_undo(said: Said) -> tuple[Command, ...] | None:
     if said.has("both", "all") and len(entries) > 1:
         return tuple(Undo(entry.id) for entry in entries)
     return (Undo(the_one(entries, said).id),)
+
+
+def _undo_the_last(said: Said) -> Undo:
+    """ "Undo" is the last change. "Delete it" is whatever the talk was about, which may be something else."""
+    context = said.context
+    if not context.entries or not said.has("that", "it") or said.has("last"):
+        return Undo()
+    _check_it_was_recorded(said)
+    latest = context.entries[0]
+    if (read_out := just_read_out(context)) and not said.has("undo"):
+        return Undo(the_one([latest, *(entry for entry in read_out if entry != latest)], said).id)
+    if isinstance(last_command(context), Edit) and said.has("it") and said.has("delete", "remove", "erase"):
+        return Undo(next((entry.id for entry in just_posted(context)), None))
+    since = list(takewhile(lambda turn: not turn.entry_ids, context.turns))
+    noted = isinstance(last_command(context), Remember) and context.turns[0].status == "done"
+    if since and (noted or len(since) >= _OUT_OF_MIND) and "undo" not in said.settled:
+        question = "Do you mean the last change to the ledger?"
+        raise Doubt(question, "undo", options=[option("ledger entry last")], yes_no=True)
+    return Undo()
 
 
 def _check_it_was_recorded(said: Said) -> None:

@@ -3,7 +3,7 @@
 import re
 
 from assistant.commands.reports import Search
-from assistant.language.categories import family
+from assistant.language.categories import costs_in_common, family
 from assistant.ledger.entries import STANDING
 from assistant.ledger.groups import group_id
 from assistant.ledger.people import Roster
@@ -49,4 +49,8 @@ def _about(search: Search) -> list[Test]:
     if search.category:
         categories = sorted(family(search.category))
         either.append((f"e.category IN ({marks(categories)})", list(categories)))
+        common, others = costs_in_common(search.category)
+        if common and words:  # The vet is a cost of the dog, unless the visit was the cat's.
+            theirs, names = joined("OR", [like("w.search_key", f" {word} ") for word in stems(" ".join(others))])
+            either.append((f"(e.category IN ({marks(common)}) AND NOT {theirs})", [*common, *names]))
     return either

@@ -21,7 +21,7 @@ from assistant.conversation.wording import (
     who,
     whose,
 )
-from assistant.language.categories import category_named, category_of
+from assistant.language.categories import category_named, category_of, costs_in_common
 from assistant.ledger.bills import work_out
 from assistant.ledger.debts import direct_debts
 from assistant.ledger.entries import Entry, Order, count_entries, select_entries
@@ -97,7 +97,9 @@ def _spending(command: ShowSpending, turn: Turn) -> Outcome:
             f"{whose(person)} share of spending{scope} is {amounts(shares)}, and {who(person)} paid out {amounts(paid)}"
         )
     parts = [_spent_on(row, command) for row in rows if command.by and (row.share_minor or row.paid_minor)]
-    return Outcome(sentence(said) + (f" {sentence(a_few(parts))}" if parts else ""))
+    in_common = search.subject and search.category and costs_in_common(search.category)[0]
+    footnote = "That includes any vet or pet costs that name no animal." if in_common else ""
+    return Outcome(sentence(said) + (f" {sentence(a_few(parts))}" if parts else ""), footnote=footnote)
 
 
 @carry_out.register

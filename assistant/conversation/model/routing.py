@@ -23,6 +23,8 @@ def needs_model(assistant: Assistant, prepared: Prepared) -> bool:
         # The parser takes whatever else it meets for something to remember, or to look up.
         case (Remember(explicit=False, text=text),) if not _states_a_fact(text):
             return True
+        case (Remember(explicit=False), Say()):  # A note that may have been meant for the ledger.
+            return True
         case (Recall() | Remember(explicit=False),):
             return assistant.rehearse(prepared).status == "declined"
         case (Ask(),) if is_mostly_unknown(prepared.words):
