@@ -31,6 +31,7 @@ _LEAD_IN_SECONDS = 0.4  # Speech is noticed a little after it begins.
 _UNFINISHED_EXTRA_SECONDS = 1.6
 _WAKE_PHRASE_WITHIN_SECONDS = 3.0
 _ECHOES_BEFORE_HALF_DUPLEX = 3
+_DOZE_SECONDS = 0.12  # While waiting for the wake phrase. Sound costs less to handle in batches.
 _LEVEL_SECONDS = 0.1
 _REST_AFTER_FAILURE_SECONDS = 0.2
 
@@ -148,6 +149,8 @@ class DeviceEngine:
 
     def _obey(self) -> None:
         wait = 0 if self._rig.listening and not self._awaiting_verdict() else BLOCK_SECONDS if self._speech else 0.25
+        if not wait and self._state is MicState.WAITING and not self._turn and self._rig.drained:
+            wait = _DOZE_SECONDS
         try:
             order = self._orders.get(timeout=wait)
         except queue.Empty:

@@ -40,6 +40,10 @@ class Rig:
         return self._microphone.heard_at if self._microphone else time.monotonic()
 
     @property
+    def drained(self) -> bool:
+        return self._microphone is None or self._microphone.drained
+
+    @property
     def may_muffle(self) -> bool:
         """Whether words spoken over a reply may be partly lost."""
         return self._echo is not None and self._echo.learning

@@ -37,6 +37,11 @@ class Microphone:
         """When the block last read was captured, which on a busy machine may be a while ago."""
         return self._ready_until - len(self._ready) * BLOCK_SECONDS
 
+    @property
+    def drained(self) -> bool:
+        """Whether the next `read` starts on a new batch of sound."""
+        return not self._ready
+
     def read(self, timeout: float = 0.1) -> Samples | None:
         """The next 20 ms at 16 kHz, or None if they are late. Raises `DeviceUnavailable` once the device is gone."""
         while not self._ready:

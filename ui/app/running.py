@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from assistant.errors import BadInput
 from audio.quiet import native_output_to
+from ui.app.heap import share_one_heap
 
 if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
@@ -34,6 +35,7 @@ def run_app(open_assistant: Callable[[], Assistant], *, greeting: str = "") -> N
     """`open_assistant` is called in a thread, after the first paint."""
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise BadInput("The app needs a terminal. In a script or a pipe, use `quipu say` or `quipu chat`.")
+    share_one_heap()
     gc.disable()  # Starting up makes next to no garbage, and looking for it takes a tenth of the time.
     from ui.app.background import wait_for_threads
     from ui.app.shell import QuipuApp
