@@ -107,7 +107,8 @@ def _is_another_matter(said: Said, earlier: str) -> bool:
     owes = any(finding.role == "owes" for finding in find_roles(said.afresh()))
     thing = description_of(said)
     another = category_of(thing) and not key_words(thing) & key_words(earlier)
-    return bool(said.afresh().says("moods", "income") or (newcomer and (owes or another)))
+    lasting = said.afresh().says("answers", "from_now_on")
+    return bool(lasting or said.says("moods", "income") or (newcomer and (owes or another)))
 
 
 def _counts_something_else(said: Said, earlier: str) -> bool:

@@ -28,6 +28,8 @@ from assistant.language.rules import applies, describe, in_force, rule_day, stro
 from assistant.language.who import is_outsider, labels_for
 from assistant.text import listed
 
+_EVERYDAY = frozenset({"food", "transport", "bills", "housing", "personal care", "health"})
+
 
 def categorised(expense: Expense, context: Context) -> Expense:
     """With its category, its group and, if none was said, its currency."""
@@ -136,9 +138,9 @@ def _may_apply(rule: Rule, expense: Expense) -> bool:
         if expense.category is None:
             return bool(subject) and (own is None or bool(words & subject))
         if own is None:
-            return bool(subject) and not {"food", "transport", "bills", "housing", "personal care", "health"} & set(
-                lineage(expense.category)
-            )
+            for_somebody = subject and is_outsider(rule.subject)
+            apart = _EVERYDAY | ({"pets", "travel"} if for_somebody else set())  # The vet is not for Mom.
+            return bool(subject) and apart.isdisjoint(lineage(expense.category))
         # A rule about one shop is no rule about its rivals.
         brands = any(not is_ordinary(word) for word in subject) and any(not is_ordinary(word) for word in words)
         both_exact = all(" " in name and is_thing(name) for name in (rule.subject, expense.description))

@@ -12,7 +12,7 @@ from assistant.language.drafts import (
     SPLITTING_ROLES,
 )
 from assistant.language.lexicon import is_finite_verb, is_verb, wordlist
-from assistant.language.marks import Mark
+from assistant.language.marks import Mark, at
 from assistant.language.patterns import Finding
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
@@ -144,6 +144,14 @@ def _is_note(said: Said, price: Mark, known: bool, money: bool, company: bool, d
         if not is_thing(m.word) and m.clause < price.clause
     ):
         return False  # "Her flat is on the third floor, buzzer 12."
+    before, verb, _, after = (at(clause, clause.index(price) + step) for step in (-2, -1, 0, 1))
+    if (
+        not money
+        and before.word in ("i", "we")
+        and verb.kind == after.kind == "word"
+        and after.word in description.lower().split()
+    ):
+        return False  # "We caught 14 mackerel with Hank."
     if (
         (known and (money or company or len(clause) < 9))
         or (money and (company or bool(description)))

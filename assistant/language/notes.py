@@ -6,9 +6,10 @@ No list of wordings can be complete, so this goes by what the words are about. I
 from assistant.commands.context import Context
 from assistant.commands.money import ME
 from assistant.commands.rules import LeaveOut, Rule, SplitLike
-from assistant.language.categories import belongs, category_named, key_words
+from assistant.language.categories import belongs, category_named, category_of, key_words
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
+from assistant.language.things import description_of
 from assistant.language.who import in_the_books
 
 _ONLY_A_NOTE = "That is only a note, so no entry or rule changed."
@@ -26,7 +27,7 @@ def note_warning(said: Said) -> str | None:
     turned = said.says("cues", "not_as_it_was")
     if rule := _rule_spoken_of(said):
         if len(sharers) == 1 and said.says("cues", "absent"):
-            return f"{_ONLY_A_NOTE} To change the rule, say “leave {sharers[0]} out of {rule.subject}”."
+            return f"{_ONLY_A_NOTE} To change the rule, say “from now on leave {sharers[0]} out of {rule.subject}”."
         if sharers or turned:
             return _ONLY_A_NOTE
     if said.says("cues", "about_the_books") and (anybody or said.has("we", "us") or just_posted(context, 3)):
@@ -36,6 +37,8 @@ def note_warning(said: Said) -> str | None:
     if said.says("cues", "not_a_price"):
         return None
     if sharers and said.of_kind("number") and not said.has("is", "are", "has", "turns", "lives"):
+        return _ONLY_A_NOTE
+    if said.says("cues", "was_priced") and category_of(description_of(said)):
         return _ONLY_A_NOTE
     if said.says("cues", "it_was") and just_posted(context, len(context.turns)):
         return _ONLY_A_NOTE

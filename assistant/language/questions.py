@@ -46,6 +46,8 @@ def question_start(said: Said) -> int | None:
         if finding.marks[0] not in requests:
             clause = next(clause for clause in clauses(said.marks) if finding.marks[0] in clause)
             return said.marks.index(clause[0])
+    if book.first("what_if") and book.first("would_owe"):
+        return 0  # Speech has no comma before the question.
     if not requests and (mark := next((m for m in said.marks if m.word == "?"), None)) and not book.first("tag"):
         return next((i + 1 for i in reversed(range(said.marks.index(mark))) if said.marks[i].word in (".", "!")), 0)
     return None

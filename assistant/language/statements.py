@@ -34,7 +34,8 @@ def read_statement(said: Said) -> tuple[Command, ...]:
     if _asks_yes_or_no(said):
         return (Decline(_not_followed(said)),) if said.others and said.of_kind(*FIGURES) else (Recall(said.words),)
     has_verb = any(mark.kind == "word" and (is_finite_verb(mark.word) or is_verb(mark.word)) for mark in said.marks)
-    if said.says("teaching", "always") and (
+    bidding = bool(said.others) and said.marks[0].word == "split"
+    if (bidding or said.says("teaching", "always")) and (
         said.has("split", "splits", "half", "share") or said.of_kind("percent", "ratio")
     ):
         return (Decline("I didn't follow that rule, so I kept none. Try: always split rent with Sam."),)

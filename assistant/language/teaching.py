@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 from typing import cast
 
 from dateutil.relativedelta import relativedelta
@@ -235,7 +236,7 @@ def _subjects(draft: Draft) -> list[str]:
         for text in texts
         for part in ([text] if category_named(text) and " and " not in text else re.split(r" (?:and|or|&) ", text))
     ]
-    subjects = list(distinct(filter(None, subjects)))
+    subjects = list(distinct(filter(None, subjects))) or _dependants_meant(said)
     if subjects or draft.first("everything", "threshold", "currency", "scope"):
         return subjects or [""]
     context = said.context
@@ -247,6 +248,15 @@ def _subjects(draft: Draft) -> list[str]:
     if any(mark.kind == "owner" and mark.value.is_named and mark.role in (None, "owner") for mark in marks):
         raise Doubt("What is that rule about?", "subject")  # "Sam's stuff" is not everything.
     return [""]
+
+
+def _dependants_meant(said: Said) -> list[str]:
+    """ "Whenever I buy something for the kids" is no rule about everything."""
+    return [
+        _trimmed(mark.text)
+        for before, mark in pairwise(said.marks)
+        if before.word == "for" and mark.kind == "person" and mark.value.outsider
+    ]
 
 
 def _trimmed(subject: str) -> str:

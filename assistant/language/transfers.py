@@ -206,7 +206,7 @@ def _may_be_trade(finding: Finding, receiver: str, description: str, said: Said)
 
 def _is_spent(finding: Finding, receiver: str, description: str, said: Said) -> bool:
     """ "I gave Linda 15 for gas": as a payment to somebody who is owed nothing, it would leave her owing it."""
-    if not said.has(*_IN_HAND) or not category_of(description) or not _pays_a_stranger(finding, receiver, said):
+    if not said.has(*_IN_HAND) or not description or not _pays_a_stranger(finding, receiver, said):
         return False
     if "spent_on" not in said.settled:
         question = f"I have nothing shared with {receiver}. Should {receiver} owe you that?"

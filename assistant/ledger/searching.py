@@ -37,9 +37,10 @@ def like(column: str, part: str) -> Test:
     return f"{column} LIKE ? ESCAPE '!'", ["%" + re.sub("[%_!]", r"!\g<0>", part) + "%"]
 
 
-def involving(person_ids: list[str]) -> Test:
+def involving(person_ids: list[str], *, as_payer: bool = False) -> Test:
     theirs = f"q.owner = e.owner AND q.entry_id = e.id AND q.person_id IN ({marks(person_ids)})"
-    return f"EXISTS (SELECT 1 FROM postings q WHERE {theirs})", list(person_ids)
+    side = " AND q.side = 'paid'" if as_payer else ""
+    return f"EXISTS (SELECT 1 FROM postings q WHERE {theirs}{side})", list(person_ids)
 
 
 def _about(search: Search) -> list[Test]:

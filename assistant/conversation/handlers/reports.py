@@ -29,11 +29,10 @@ from assistant.ledger.money import show
 from assistant.ledger.people import Roster
 from assistant.ledger.recording import FORGIVEN
 from assistant.ledger.reports import Spent, Statement, plans, spending, statements
-from assistant.ledger.searching import Test, conditions
+from assistant.ledger.searching import conditions, involving
 from assistant.ledger.settling import EXACT_UP_TO
 from assistant.ledger.splits import rounded
 from assistant.store.change import View
-from assistant.store.database import marks
 from assistant.text import counted, listed, sentence
 
 _MOST_LINES, _MOST_ASKED_FOR = 8, 25
@@ -111,7 +110,7 @@ def _entries(command: ShowEntries, turn: Turn) -> Outcome:
     if kind := command.kind or ("expense" if extreme else None):
         where, values = f"{where} AND e.kind = ?", [*values, kind]
     if command.payer:
-        test, ids = _paid_by(Roster(view).all_ids(command.payer))
+        test, ids = involving(Roster(view).all_ids(command.payer), as_payer=True)
         where, values = f"{where} AND {test}", [*values, *ids]
     if command.pick in ("largest", "smallest"):
         found = _extremes(view, command.pick, f"{where} AND COALESCE(e.category, '') <> ?", [*values, LOAN])
@@ -144,11 +143,6 @@ def _narrowest(view: View, search: Search) -> Search:
         return search
     by_words = replace(search, category=None)
     return by_words if select_entries(view, *conditions(view, by_words), limit=1) else replace(search, subject="")
-
-
-def _paid_by(person_ids: list[str]) -> Test:
-    theirs = f"q.owner = e.owner AND q.entry_id = e.id AND q.person_id IN ({marks(person_ids)})"
-    return f"EXISTS (SELECT 1 FROM postings q WHERE {theirs} AND q.side = 'paid')", list(person_ids)
 
 
 def _extremes(view: View, order: Order, where: str, values: list[object]) -> list[Entry]:
