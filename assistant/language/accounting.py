@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from assistant.commands import Command
-from assistant.commands.money import ME, Edit, Expense, Payment
+from assistant.commands.money import LOAN, ME, Edit, Expense, Payment
 from assistant.language.categories import is_thing
 from assistant.language.clauses import clauses
 from assistant.language.doubts import Doubt, option
 from assistant.language.lexicon import is_noun, wordlist
 from assistant.language.marks import FIGURES, PEOPLE, Mark, at
-from assistant.language.misheard_words import misheard
+from assistant.language.misheard_words import is_all_in_doubt, misheard
 from assistant.language.names import is_strange
 from assistant.language.reading import Said
 from assistant.language.rules import describe_shares, you
@@ -50,12 +50,13 @@ def _trailing_a_list(marks: Sequence[Mark]) -> set[Mark]:
 
 def unclear(said: Said, commands: Sequence[Command], marks: Sequence[Mark]) -> Doubt:
     understood = listed(filter(None, (_summary(command, said.context.currency) for command in commands)))
-    words = said.quote(marks)[:80]
-    text = (
-        f"I have {understood}, but I'm not sure about “{words}”. Shall I go ahead with that?"
-        if understood
-        else f"I'm not sure about “{words}”. Shall I go ahead?"
-    )
+    doubt = f"I'm not sure about “{said.quote(marks)[:80]}”"
+    if not understood:
+        text = f"{doubt}. Shall I go ahead?"
+    else:
+        # To quote one clause of a garbled sentence would draw the ear away from the amount.
+        doubt = "I may have misheard" if is_all_in_doubt(said) else doubt
+        text = f"I have {understood}, but {doubt}. Shall I go ahead with that?"
     return Doubt(text, "unclear", options=[option("record")], yes_no=True)
 
 
@@ -158,7 +159,8 @@ def _summary(command: Command, home_currency: str) -> str:
                 else f"all for {listed(you(s.person) for s in shares)}"
             )
             payers = listed(you(payer.person) for payer in command.payers)
-            return f"{command.description or 'an expense'}{price}, paid by {payers}, {split}"
+            what = "a loan" if command.description == LOAN else command.description or "an expense"
+            return f"{what}{price}, paid by {payers}, {split}"
         case Payment(sender, receiver, amount):
             price = f" of {show_decimal(amount, command.currency or home_currency)}" if amount else ""
             return f"a payment{price} from {you(sender)} to {you(receiver)}"

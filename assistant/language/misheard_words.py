@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from assistant.commands import Command
-from assistant.commands.money import Expense
+from assistant.commands.money import ME, Expense
 from assistant.language.categories import is_thing
 from assistant.language.lexicon import wordlist
 from assistant.language.marks import Mark, at
@@ -16,11 +16,17 @@ _AROUND_AMOUNTS = ("was", "were", "is", "for", "on", "back", "just", "then", "al
 _OTHERS = ("him", "her", "them", "their", "they")
 
 
+def is_all_in_doubt(said: Said) -> bool:
+    """Whether the recogniser doubted the whole sentence, and no one part of it."""
+    hearing = said.context.hearing
+    return hearing is not None and len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2
+
+
 def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     if not (hearing := said.context.hearing):
         return set()
     marks = said.marks
-    if len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2:  # Garbled throughout.
+    if is_all_in_doubt(said):
         return set(marks)
     doubted = {mark for mark in marks if mark.word in hearing.unsure_words}
     loose = doubted.intersection([*said.free("word"), *said.of_kind("currency")])
@@ -29,7 +35,8 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     found = {
         mark
         for index, mark in enumerate(marks)
-        if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
+        if _lost_a_word(marks, index)
+        or (mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index)))
     }
     if any(_is_unshared(command) for command in commands):
         # Whoever shared it may be in any stray word, and with no word for paying, so may "owes me".
@@ -37,6 +44,19 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
         found |= {mark for mark in marks if _is_stray(mark) and (mark in doubted or is_strange(mark.word))}
         found |= set() if pays else {mark for mark in doubted if mark.kind == "word"}
     return found
+
+
+def _lost_a_word(marks: Sequence[Mark], index: int) -> bool:
+    """A word that was not heard at all leaves no doubt behind, only a gap: "I Amara ten", "between Jo, Sam"."""
+    mark, before, after = marks[index], at(marks, index - 1), at(marks, index + 1)
+    if mark.kind != "person":
+        return False
+    if before.word == "i":
+        return after.kind == "number"
+    sharers = [each for each in marks if each.kind == "person" and each.role == "among"]
+    if sharers[-1:] != [mark] or any(ME in each.value.names for each in sharers):
+        return False
+    return (at(marks, index - 2) if before.word == "," else before) in sharers
 
 
 def _is_unshared(command: Command) -> bool:

@@ -132,8 +132,26 @@ def test_a_shop_that_was_confirmed_is_not_asked_about_again(quipu):
 def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
     quipu.turn("I lent Sam 5")
     words = "I lent Sam ten dollars"
-    assert quipu.turn(words, hearing=Hearing(frozenset(words.lower().split()))).status == "asked"
+    asked = quipu.turn(words, hearing=Hearing(frozenset(words.lower().split())))
+    assert asked.reply.startswith("I have a loan, $10.00, paid by you, all for Sam, but I may have misheard.")
     assert quipu.turn("yes").entries[0].amount_minor == 1000
+
+
+@pytest.mark.parametrize(
+    "words, status",
+    [
+        ("I Sam twenty dollars for breakfast.", "asked"),
+        ("Sam paid sixteen dollars for beer split between Sam Priya.", "asked"),
+        ("Sam paid sixteen dollars for beer, split between Sam, Priya.", "asked"),
+        ("Sam paid sixteen dollars for beer, split between Sam and Priya.", "done"),
+        ("Sam paid fifteen dollars for beer, split between Sam, Priya, me.", "done"),
+        ("Sam paid fifteen dollars for beer, split between me, Sam, Priya.", "done"),
+        ("Sam paid fifteen dollars for beer, split between Sam, Priya, and me.", "done"),
+    ],
+)
+def test_speech_with_a_word_missing_is_confirmed_first(quipu, words, status):
+    quipu.turn("My friends are Sam and Priya")
+    assert quipu.turn(words, hearing=Hearing()).status == status
 
 
 @pytest.mark.parametrize(
