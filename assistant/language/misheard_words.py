@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from assistant.commands import Command
-from assistant.commands.money import ME, Expense
+from assistant.commands.money import Expense
 from assistant.language.categories import is_thing
 from assistant.language.lexicon import wordlist
 from assistant.language.marks import Mark, at
 from assistant.language.names import is_strange
+from assistant.language.odd_speech import oddities
 from assistant.language.reading import Said
 
 _GIVING = ("paid", "spent", "lent", "sent", "owes")
@@ -32,11 +33,10 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     loose = doubted.intersection([*said.free("word"), *said.of_kind("currency")])
     if len(loose) > 1 and not said.of_kind("number"):
         return loose  # Any of them may have been the amount.
-    found = {
+    found = oddities(marks) | {
         mark
         for index, mark in enumerate(marks)
-        if _lost_a_word(marks, index)
-        or (mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index)))
+        if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
     }
     if any(_is_unshared(command) for command in commands):
         # Whoever shared it may be in any stray word, and with no word for paying, so may "owes me".
@@ -44,19 +44,6 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
         found |= {mark for mark in marks if _is_stray(mark) and (mark in doubted or is_strange(mark.word))}
         found |= set() if pays else {mark for mark in doubted if mark.kind == "word"}
     return found
-
-
-def _lost_a_word(marks: Sequence[Mark], index: int) -> bool:
-    """A word that was not heard at all leaves no doubt behind, only a gap: "I Amara ten", "between Jo, Sam"."""
-    mark, before, after = marks[index], at(marks, index - 1), at(marks, index + 1)
-    if mark.kind != "person":
-        return False
-    if before.word == "i":
-        return after.kind == "number"
-    sharers = [each for each in marks if each.kind == "person" and each.role == "among"]
-    if sharers[-1:] != [mark] or any(ME in each.value.names for each in sharers):
-        return False
-    return (at(marks, index - 2) if before.word == "," else before) in sharers
 
 
 def _is_unshared(command: Command) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 
 from assistant.language.lexicon import is_noun, is_plural, table, wordlist
 from assistant.language.marks import Kind, Mark, at, merged
@@ -134,7 +133,7 @@ def _amount(marks: Sequence[Mark], index: int) -> _Reading | None:
             "number",
             Figure(Decimal(note), None, "note" if note < 100 else None, True),
         )
-    labels = not prefix and at(marks, index - 1).word in _numbered()
+    labels = not prefix and _is_numbered(marks, index - 1)
     if not (found := _cardinal(marks, start)) or (not prefix and _is_pronoun(marks, index, found[0])):
         return None
     end, value = found
@@ -322,9 +321,11 @@ def _currency_at(marks: Sequence[Mark], index: int, before_number: bool = False)
     return None
 
 
-@cache
-def _numbered() -> frozenset[str]:
-    return wordlist("numbered") | wordlist("numbered_or_bought") | frozenset(table("dates")["months"])
+def _is_numbered(marks: Sequence[Mark], index: int) -> bool:
+    word = at(marks, index).word
+    if word in table("dates")["months"]:  # In "I owe Jan fourteen fifty", Jan is a person.
+        return at(marks, index - 1).word not in ("owe", "owes", "owed", "lent", "loaned", "sent", "gave")
+    return word in wordlist("numbered") or word in wordlist("numbered_or_bought")
 
 
 def _spoken_ratios(marks: list[Mark]) -> list[Mark]:

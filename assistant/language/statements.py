@@ -66,6 +66,8 @@ def _is_garbled(said: Said, has_verb: bool) -> bool:
     if hearing is None:
         return False
     priced = any(mark.value.is_money or mark.value.larger for mark in said.of_kind("number"))
+    ends_in_a_number = [mark.kind for mark in said.marks if mark.kind != "stop"][-1:] == ["number"]
+    priced = priced or (ends_in_a_number and said.has("sent", "lent", "owe", "owes"))
     clear_fact = said.says("cues", "price_statement") or said.says("cues", "not_a_price")
     if not has_verb and hearing.unsure_words:
         return True

@@ -141,6 +141,17 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
     "words, status",
     [
         ("I Sam twenty dollars for breakfast.", "asked"),
+        ("I Sam, twenty dollars for breakfast.", "asked"),
+        ("I sent you my fifty.", "declined"),
+        ("I sent two letters.", "done"),
+        ("My paid twelve for snacks, split between Sam and me.", "asked"),
+        ("Just paid twelve for snacks, split between Sam and me.", "done"),
+        ("I paid forty for pizza with Sam and Sam.", "asked"),
+        ("I paid forty for pizza with Sam, and ten for a taxi with Sam.", "done"),
+        ("I paid forty for pizza with me.", "asked"),
+        ("Sam paid forty for pizza with me.", "done"),
+        ("I paid ninety for brunch with them rent.", "asked"),
+        ("I lent Sam fifty six, E.", "asked"),
         ("Sam paid sixteen dollars for beer split between Sam Priya.", "asked"),
         ("Sam paid sixteen dollars for beer, split between Sam, Priya.", "asked"),
         ("Sam paid sixteen dollars for beer, split between Sam and Priya.", "done"),
@@ -149,7 +160,7 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
         ("Sam paid fifteen dollars for beer, split between Sam, Priya, and me.", "done"),
     ],
 )
-def test_speech_with_a_word_missing_is_confirmed_first(quipu, words, status):
+def test_speech_that_nobody_would_say_is_not_taken_as_heard(quipu, words, status):
     quipu.turn("My friends are Sam and Priya")
     assert quipu.turn(words, hearing=Hearing()).status == status
 

@@ -1,0 +1,63 @@
+"""Sentences that nobody would say, which were therefore misheard, however sure of them the recogniser is."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant.commands.money import ME
+from assistant.language.categories import is_thing
+from assistant.language.lexicon import is_noun, wordlist
+from assistant.language.marks import Mark, at
+
+
+def oddities(marks: Sequence[Mark]) -> set[Mark]:
+    spoken = [mark for mark in marks if mark.kind != "stop"]
+    found = {mark for index, mark in enumerate(spoken) if _has_no_verb(spoken, index) or _is_a_scrap(spoken, index)}
+    found |= {mark for index, mark in enumerate(marks) if _has_no_payer(marks, index) or _runs_on(marks, index)}
+    return found | {people[-1] for people in _lists(marks) if _is_odd_list(people, marks)}
+
+
+def _has_no_verb(marks: Sequence[Mark], index: int) -> bool:
+    """As in "I Amara ten dollars"."""
+    return marks[index].kind == "person" and at(marks, index - 1).word == "i" and at(marks, index + 1).kind == "number"
+
+
+def _is_a_scrap(marks: Sequence[Mark], index: int) -> bool:
+    """What is left of the cents: "fifty six, E"."""
+    mark = marks[index]
+    after_amount = at(marks, index - 1).kind == "number" and mark is marks[-1]
+    return after_amount and mark.kind == "word" and not mark.role and len(mark.word) < 3 and mark.word != "ok"
+
+
+def _has_no_payer(marks: Sequence[Mark], index: int) -> bool:
+    """As in "my paid ten", where the speaker would be taken to have paid."""
+    if marks[index].word != "paid" or marks[index].role != "paid" or any(mark.role == "payer" for mark in marks):
+        return False
+    before = at(marks, index - 1)
+    leads_in = before.word in wordlist("openers") or before.word in ("already", "was", "is", "been")
+    return before.kind in ("word", "owner") and not leads_in and not is_thing(before.word)
+
+
+def _runs_on(marks: Sequence[Mark], index: int) -> bool:
+    """A name that was taken for a pronoun leaves its end behind: "with them rent"."""
+    mark, after = marks[index], at(marks, index + 1)
+    left_over = after.kind == "word" and not after.role and after.word not in wordlist("grammar")
+    return mark.word in ("him", "them") and mark.role == "with" and left_over and is_noun(after.word)
+
+
+def _lists(marks: Sequence[Mark]) -> Iterator[list[Mark]]:
+    """The people after each "with" or "between"."""
+    people: list[Mark] = []
+    for mark in [*marks, at(marks, len(marks))]:
+        if mark.kind == "person" and mark.role in ("with", "among"):
+            people.append(mark)
+        elif people and mark.word not in wordlist("list_joins"):
+            yield people
+            people = []
+
+
+def _is_odd_list(people: Sequence[Mark], marks: Sequence[Mark]) -> bool:
+    """Somebody twice, the speaker with only themselves, or an end before any "and"."""
+    names = [name for mark in people if len(mark.value.names) == 1 for name in mark.value.names]
+    if len(people) == 1:
+        return names == [ME] and any(mark.role == "payer" and mark.word == "i" for mark in marks)
+    joined = at(marks, marks.index(people[-1]) - 1).word in ("and", "plus")
+    return len(set(names)) < len(names) or (people[-1].role == "among" and not joined and ME not in names)
