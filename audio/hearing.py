@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from assistant.commands.context import Hearing, OpenQuestion
 from assistant.language.lexicon import is_ordinary
-from audio.mending import mend, mend_bare_amount, with_for
+from audio.mending import mend, mend_bare_amount, not_a_year, with_for
 from audio.names import NameMatcher
 from audio.recognisers.protocol import Hints, Transcript
 from audio.sounds import likeness, sounds_of
@@ -16,6 +16,8 @@ MAX_SPEECH_SECONDS = 90
 _UNSURE = 0.45
 _IN_DOUBT = 0.6
 _GARBLED = 0.03
+_GUESSED = 0.1
+_SURE = 0.85
 _WAKES = 0.87
 
 
@@ -43,11 +45,13 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
 
     words, *alternatives = read(transcript.text)
     alternatives += with_for(words)
+    alternatives += not_a_year(words) if confidence.get("nineteen", 1.0) < _SURE else []
     for rival in transcript.rivals:
         if (other := read(rival)[0]) != words and numbers_in(other) not in ([], 2 * numbers_in(words)):  # A stutter.
             alternatives.append(other)
     said = {word: confidence.get(word, 1.0) for word in map(bare, words.split()) if word not in newcomers}
     unsure = _unsure(said, hints.names) | NameMatcher(words, {}, hints.names).misplaced()
+    unsure |= _guesses(words, confidence, hints.names)
     return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
 
 
@@ -64,6 +68,16 @@ def _unsure(confidence: dict[str, float], names: Sequence[str]) -> frozenset[str
     garbled = math.prod(doubts) < _GARBLED
     odd = confidence.keys() - everyday_words() - things_bought() - known
     return frozenset(w for w, chance in confidence.items() if garbled or chance < (_IN_DOUBT if w in odd else _UNSURE))
+
+
+def _guesses(text: str, confidence: dict[str, float], names: Sequence[str]) -> set[str]:
+    """Words that were put in for ones barely heard, and things that stand where a sharer's name would."""
+    words = [bare(word) for word in text.split()]
+    barely_heard = any(chance < _GUESSED and word not in words for word, chance in confidence.items())
+    found = {word for word in words if barely_heard and word not in confidence}
+    if words[-2:-1] == ["with"] and words[-1] in things_bought() and confidence.get(words[-1], 0.0) < _SURE:
+        found.add(words[-1])
+    return found - set(map(bare, " ".join(names).split()))
 
 
 def after_wake_phrase(text: str, phrase: str) -> str | None:

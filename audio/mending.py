@@ -19,6 +19,8 @@ _TEEN_BEFORE_UNIT = re.compile(
 )
 _FOUR_BEFORE_A_THING = re.compile(rf"{_any_of(TENS)} (?P<wrong>four) (?:an? )?(?P<thing>\w+)", re.IGNORECASE)
 
+_LIKE_A_YEAR = re.compile(rf"\bnineteen(?= {_any_of(TENS)})", re.IGNORECASE)
+
 
 @lru_cache(4)
 def _mends(names: tuple[str, ...]) -> list[tuple[re.Pattern[str], str]]:
@@ -42,6 +44,12 @@ def with_for(text: str) -> list[str]:
     if not found or found["thing"].lower() not in things_bought():
         return []
     return [text[: found.start("wrong")] + "for" + text[found.end("wrong") :]]
+
+
+def not_a_year(text: str) -> list[str]:
+    """The other reading of "nineteen eighty". Whisper has met it as a year so often that it hears it for 90.80."""
+    other, found = _LIKE_A_YEAR.subn("ninety", text)
+    return [other] if found else []
 
 
 def mend_bare_amount(text: str) -> str:

@@ -160,9 +160,11 @@ class NameMatcher:
         return self._bare[start - 1] if start else "", self._bare[end] if end < len(self._bare) else ""
 
     def _must_stay(self, word: str) -> bool:
-        """Amounts are never rewritten by sound, and neither are the letters of a spelling."""
+        """Amounts are never rewritten by sound, nor the letters of a spelling, nor the "back" of a repayment."""
         spelled = re.fullmatch(r"\w(-\w)+", word)
-        return not word or bool(spelled) or word in MONEY or any(part in NUMBERS for part in word.split("-"))
+        return (
+            word in ("", "back") or bool(spelled) or word in MONEY or any(part in NUMBERS for part in word.split("-"))
+        )
 
     def _suspect(self, at: int) -> bool:
         return self._confidence.get(self._bare[at], 1.0) < _DOUBTFUL or self._new_name(at) or self._misplaced(at)

@@ -42,7 +42,7 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
         # Whoever shared it may be in any stray word, and with no word for paying, so may "owes me".
         pays = any(mark.word in wordlist("spending") for mark in marks)
         found |= {mark for mark in marks if _is_stray(mark) and (mark in doubted or is_strange(mark.word))}
-        found |= set() if pays else {mark for mark in doubted if mark.kind == "word"}
+        found |= {mark for mark in doubted if mark.kind == "word" and (not pays or mark.word == "paid")}
     return found
 
 

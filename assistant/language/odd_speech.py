@@ -11,7 +11,8 @@ from assistant.language.marks import Mark, at
 def oddities(marks: Sequence[Mark]) -> set[Mark]:
     spoken = [mark for mark in marks if mark.kind != "stop"]
     found = {mark for index, mark in enumerate(spoken) if _has_no_verb(spoken, index) or _is_a_scrap(spoken, index)}
-    found |= {mark for index, mark in enumerate(marks) if _has_no_payer(marks, index) or _runs_on(marks, index)}
+    for is_odd in (_has_no_payer, _runs_on, _is_part_of_an_amount):
+        found |= {mark for index, mark in enumerate(marks) if is_odd(marks, index)}
     return found | {people[-1] for people in _lists(marks) if _is_odd_list(people, marks)}
 
 
@@ -37,10 +38,22 @@ def _has_no_payer(marks: Sequence[Mark], index: int) -> bool:
 
 
 def _runs_on(marks: Sequence[Mark], index: int) -> bool:
-    """A name that was taken for a pronoun leaves its end behind: "with them rent"."""
+    """A name that is lost leaves its end behind: "with them rent", "between Marta's and me"."""
     mark, after = marks[index], at(marks, index + 1)
+    if mark.kind == "owner" and at(marks, index - 1).word == "between":
+        return after.word == "and" and at(marks, index + 2).word == "me"
     left_over = after.kind == "word" and not after.role and after.word not in wordlist("grammar")
     return mark.word in ("him", "them") and mark.role == "with" and left_over and is_noun(after.word)
+
+
+def _is_part_of_an_amount(marks: Sequence[Mark], index: int) -> bool:
+    """As in "I paid mine two dollars", "paid it for ninety" and "ten dollars and cents"."""
+    mark, before = marks[index], at(marks, index - 1)
+    if mark.word in ("cents", "pence"):
+        return before.word == "and" and at(marks, index - 2).kind == "number"
+    verb = at(marks, index - 2) if before.word == "it" else before
+    priced = at(marks, index + 1).role == "price"
+    return priced and mark.word in ("mine", "for", "to") and verb.word in ("paid", "spent")
 
 
 def _lists(marks: Sequence[Mark]) -> Iterator[list[Mark]]:

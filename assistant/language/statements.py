@@ -8,6 +8,7 @@ from assistant.language.drafts import find_roles
 from assistant.language.lexicon import is_finite_verb, is_verb, table, wordlist
 from assistant.language.marks import FIGURES
 from assistant.language.notes import note_warning
+from assistant.language.numbers import mark_numbers
 from assistant.language.prices import find_prices
 from assistant.language.reading import Said
 from assistant.language.referents import just_posted
@@ -67,12 +68,17 @@ def _is_garbled(said: Said, has_verb: bool) -> bool:
         return False
     priced = any(mark.value.is_money or mark.value.larger for mark in said.of_kind("number"))
     ends_in_a_number = [mark.kind for mark in said.marks if mark.kind != "stop"][-1:] == ["number"]
-    priced = priced or (ends_in_a_number and said.has("sent", "lent", "owe", "owes"))
+    priced = priced or (ends_in_a_number and said.has("send", "sent", "lend", "lent", "owe", "owes"))
+    priced = priced or any(_has_money(other) for other in hearing.alternatives)
     clear_fact = said.says("cues", "price_statement") or said.says("cues", "not_a_price")
     if not has_verb and hearing.unsure_words:
         return True
-    unsure = sum(mark.word in hearing.unsure_words for mark in said.free("word"))
+    unsure = sum(mark.word in hearing.unsure_words for mark in said.free("word", "number"))
     return (priced and not clear_fact) or unsure > (0 if said.of_kind("number") else 1)
+
+
+def _has_money(words: str) -> bool:
+    return any(mark.kind == "number" and mark.value.is_money for mark in mark_numbers(tokens(words)))
 
 
 def _may_correct(said: Said) -> bool:

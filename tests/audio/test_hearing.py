@@ -113,6 +113,29 @@ def test_a_rival_is_reported_only_if_it_has_an_amount_that_is_no_stutter():
     assert hear("I spent fifteen on lunch", rivals=rivals)[1].alternatives == rivals[:1]
 
 
+def test_an_amount_that_sounds_like_a_year_is_offered_both_ways_unless_it_was_clear():
+    assert hear("I spent nineteen eighty", doubted=["nineteen"])[1].alternatives == ("I spent ninety eighty",)
+    assert not hear("I spent nineteen eighty")[1].alternatives
+    assert not hear("I spent nineteen euros", doubted=["nineteen"])[1].alternatives
+
+
+def test_a_word_that_was_put_in_for_one_barely_heard_stays_in_doubt():
+    heard = tuple(Word(word, 0.05 if word == "box" else 0.95) for word in ["I", "spent", "ten", "box"])
+    words, hearing = interpret(Transcript(heard), Hints())
+    assert (words, hearing.unsure_words) == ("I spent ten bucks", {"bucks"})
+
+
+def test_a_thing_in_a_sharers_place_has_to_be_heard_clearly():
+    for chance, unsure in ((0.75, {"wine"}), (0.95, set())):
+        heard = (*(Word(word, 0.95) for word in ["ten", "for", "lunch", "with"]), Word("wine", chance))
+        assert interpret(Transcript(heard), Hints())[1].unsure_words == unsure
+
+
+def test_the_back_of_a_repayment_is_not_taken_for_a_name():
+    words, _ = hear("Ravi paid back forty", ["Ravi", "Deepak"], ["back"], {"Ravi paid Deepak forty": -3.0})
+    assert words == "Ravi paid back forty"
+
+
 def test_a_bare_answer_is_a_number_only_after_how_much():
     how_much = OpenQuestion("How much was it?", "amount")
     assert hear("For.", question=how_much)[0] == "four"

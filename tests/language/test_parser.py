@@ -152,6 +152,10 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
         ("Sam paid forty for pizza with me.", "done"),
         ("I paid ninety for brunch with them rent.", "asked"),
         ("I lent Sam fifty six, E.", "asked"),
+        ("I paid mine two dollars for lunch with Sam.", "asked"),
+        ("I paid for two coffees with Sam, eight dollars.", "done"),
+        ("I spent ten dollars and cents on drinks.", "asked"),
+        ("Sam paid twelve for brunch, split between Sam's and me.", "asked"),
         ("Sam paid sixteen dollars for beer split between Sam Priya.", "asked"),
         ("Sam paid sixteen dollars for beer, split between Sam, Priya.", "asked"),
         ("Sam paid sixteen dollars for beer, split between Sam and Priya.", "done"),
@@ -174,6 +178,7 @@ def test_speech_that_nobody_would_say_is_not_taken_as_heard(quipu, words, status
         ("Sam owes me ten dollars and a decent for the taxi", "decent", "asked"),
         ("In a paid seventeen pounds for the museum, split between Sam and me", "a", "asked"),
         ("I lent Sam at eighty", "at", "asked"),
+        ("I paid fifty dollars for gas", "paid", "asked"),
         ("Island, Sam, sixty nine", "sam", "declined"),
         ("I paid twenty dollars for brunch with Sam", "brunch", "done"),
         ("I spent twenty dollars on snacks", "snacks", "done"),
@@ -182,6 +187,11 @@ def test_speech_that_nobody_would_say_is_not_taken_as_heard(quipu, words, status
 def test_a_doubted_word_stops_a_turn_only_where_it_could_change_it(quipu, words, unsure, status):
     quipu.turn("I lent Sam 5")
     assert quipu.turn(words, hearing=Hearing(frozenset({unsure}))).status == status
+
+
+def test_what_was_nearly_heard_as_money_is_not_kept_as_a_fact(quipu):
+    torn = Hearing(alternatives=("You keep a twenty euros for our sushi",))
+    assert quipu.turn("You keep a rose for our sushi", hearing=torn).status == "declined"
 
 
 def test_two_hearings_of_one_figure_are_told_apart_by_their_currencies(quipu):
