@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from assistant.commands.context import Hearing, OpenQuestion
 from assistant.language.lexicon import is_ordinary
-from audio.mending import mend, mend_bare_amount, not_a_year, with_for
+from audio.mending import mend, mend_bare_amount, with_for, with_tens
 from audio.names import NameMatcher
 from audio.recognisers.protocol import Hints, Transcript
 from audio.sounds import likeness, sounds_of
@@ -45,7 +46,7 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
 
     words, *alternatives = read(transcript.text)
     alternatives += with_for(words)
-    alternatives += not_a_year(words) if confidence.get("nineteen", 1.0) < _SURE else []
+    alternatives += with_tens(words, {word for word, chance in confidence.items() if chance < _SURE})
     for rival in transcript.rivals:
         if (other := read(rival)[0]) != words and numbers_in(other) not in ([], 2 * numbers_in(words)):  # A stutter.
             alternatives.append(other)
@@ -71,12 +72,14 @@ def _unsure(confidence: dict[str, float], names: Sequence[str]) -> frozenset[str
 
 
 def _guesses(text: str, confidence: dict[str, float], names: Sequence[str]) -> set[str]:
-    """Words that were put in for ones barely heard, and things that stand where a sharer's name would."""
+    """Words that were put in for ones barely heard, and unclear ones that stand where a sharer's name would."""
     words = [bare(word) for word in text.split()]
     barely_heard = any(chance < _GUESSED and word not in words for word, chance in confidence.items())
     found = {word for word in words if barely_heard and word not in confidence}
-    if words[-2:-1] == ["with"] and words[-1] in things_bought() and confidence.get(words[-1], 0.0) < _SURE:
-        found.add(words[-1])
+    for at, (before, word) in enumerate(pairwise(words), 2):
+        instead_of_a_name = word in ("them", "him", "you") or (at == len(words) and word in things_bought())
+        if before == "with" and instead_of_a_name and confidence.get(word, 0.0) < _SURE:
+            found.add(word)
     return found - set(map(bare, " ".join(names).split()))
 
 

@@ -1,12 +1,13 @@
 """Mends the mishearings that their context gives away. The list is `assets/speech/mishearings.toml`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache, partial
 
 from audio.vocabulary import MONEY, NUMBERS, TEN_FOR_TEEN, TENS, UNITS, bare, speech_data, things_bought
 
 _BARE_NUMBERS = {sound: number for number, sounds in speech_data("sounds")["bare_numbers"].items() for sound in sounds}
+_TEN_FOR_UNIT = {"four": "forty", "six": "sixty", "seven": "seventy", "eight": "eighty", "nine": "ninety"}
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -19,7 +20,10 @@ _TEEN_BEFORE_UNIT = re.compile(
 )
 _FOUR_BEFORE_A_THING = re.compile(rf"{_any_of(TENS)} (?P<wrong>four) (?:an? )?(?P<thing>\w+)", re.IGNORECASE)
 
-_LIKE_A_YEAR = re.compile(rf"\bnineteen(?= {_any_of(TENS)})", re.IGNORECASE)
+# Whisper has met "nineteen eighty" as a year so often that it hears it for 90.80. And few prices end in four cents.
+_MAY_BE_A_TEN = re.compile(
+    rf"{_any_of(TEN_FOR_TEEN)}(?= {_any_of(TENS)})|(?<=and ){_any_of(_TEN_FOR_UNIT)}(?= cents)", re.IGNORECASE
+)
 
 
 @lru_cache(4)
@@ -46,10 +50,11 @@ def with_for(text: str) -> list[str]:
     return [text[: found.start("wrong")] + "for" + text[found.end("wrong") :]]
 
 
-def not_a_year(text: str) -> list[str]:
-    """The other reading of "nineteen eighty". Whisper has met it as a year so often that it hears it for 90.80."""
-    other, found = _LIKE_A_YEAR.subn("ninety", text)
-    return [other] if found else []
+def with_tens(text: str, unclear: Container[str]) -> list[str]:
+    """Other readings, in which an `unclear` number is the multiple of ten that it sounds like."""
+    tens = TEN_FOR_TEEN | _TEN_FOR_UNIT
+    places = (found for found in _MAY_BE_A_TEN.finditer(text) if found[0].lower() in unclear)
+    return [text[: found.start()] + tens[found[0].lower()] + text[found.end() :] for found in places]
 
 
 def mend_bare_amount(text: str) -> str:

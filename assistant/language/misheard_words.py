@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from assistant.commands import Command
-from assistant.commands.money import Expense
+from assistant.commands.money import ME, Expense
 from assistant.language.categories import is_thing
 from assistant.language.lexicon import wordlist
 from assistant.language.marks import Mark, at
 from assistant.language.names import is_strange
 from assistant.language.odd_speech import oddities
 from assistant.language.reading import Said
+from assistant.language.transfers import people_of
+from assistant.language.who import known_names
 
 _GIVING = ("paid", "spent", "lent", "sent", "owes")
 _AROUND_AMOUNTS = ("was", "were", "is", "for", "on", "back", "just", "then", "also", "split", *_GIVING)
@@ -38,12 +40,23 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
         for index, mark in enumerate(marks)
         if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
     }
+    if (involved := people_of(commands)) and ME not in involved:
+        found |= _may_be_the_speaker(said)
     if any(_is_unshared(command) for command in commands):
         # Whoever shared it may be in any stray word, and with no word for paying, so may "owes me".
         pays = any(mark.word in wordlist("spending") for mark in marks)
         found |= {mark for mark in marks if _is_stray(mark) and (mark in doubted or is_strange(mark.word))}
         found |= {mark for mark in doubted if mark.kind == "word" and (not pays or mark.word == "paid")}
     return found
+
+
+def _may_be_the_speaker(said: Said) -> set[Mark]:
+    """Few entries leave the speaker out, and "me" and "our" are short enough to be taken for a name."""
+    known = known_names(said.context)
+    people = said.of_kind("person")
+    strangers = {mark for mark in people if mark.word not in known and mark.value.kind == "named"}
+    sharers = [mark for mark in people if mark.role == "among"]
+    return strangers.union(sharers[2:][-1:])  # Whisper carries a long list on with the names in its prompt.
 
 
 def _is_unshared(command: Command) -> bool:
@@ -70,7 +83,7 @@ def _may_be_of_an_amount(marks: Sequence[Mark], index: int) -> bool:
     mark, after, before = marks[index], at(marks, index + 1), [at(marks, index - step) for step in (3, 2, 1)]
     if mark.kind not in ("word", "currency") or mark.word in _AROUND_AMOUNTS:
         return False
-    as_cents = any(one.kind == "number" and two.word == "and" for one, two in pairwise(before))
+    as_cents = any(one.kind == "number" and two.word in ("and", "in") for one, two in pairwise(before))
     return (
         (as_cents and not is_thing(mark.word))
         or (_is_small(mark) and after.kind == "number")

@@ -113,8 +113,9 @@ def test_a_rival_is_reported_only_if_it_has_an_amount_that_is_no_stutter():
     assert hear("I spent fifteen on lunch", rivals=rivals)[1].alternatives == rivals[:1]
 
 
-def test_an_amount_that_sounds_like_a_year_is_offered_both_ways_unless_it_was_clear():
+def test_an_amount_that_may_hide_a_ten_is_offered_both_ways_unless_it_was_clear():
     assert hear("I spent nineteen eighty", doubted=["nineteen"])[1].alternatives == ("I spent ninety eighty",)
+    assert hear("ten dollars and four cents", doubted=["four"])[1].alternatives == ("ten dollars and forty cents",)
     assert not hear("I spent nineteen eighty")[1].alternatives
     assert not hear("I spent nineteen euros", doubted=["nineteen"])[1].alternatives
 
@@ -125,9 +126,10 @@ def test_a_word_that_was_put_in_for_one_barely_heard_stays_in_doubt():
     assert (words, hearing.unsure_words) == ("I spent ten bucks", {"bucks"})
 
 
-def test_a_thing_in_a_sharers_place_has_to_be_heard_clearly():
-    for chance, unsure in ((0.75, {"wine"}), (0.95, set())):
-        heard = (*(Word(word, 0.95) for word in ["ten", "for", "lunch", "with"]), Word("wine", chance))
+@pytest.mark.parametrize("last", ["wine", "them"])
+def test_a_word_in_a_sharers_place_has_to_be_heard_clearly(last):
+    for chance, unsure in ((0.75, {last}), (0.95, set())):
+        heard = (*(Word(word, 0.95) for word in ["ten", "for", "lunch", "with"]), Word(last, chance))
         assert interpret(Transcript(heard), Hints())[1].unsure_words == unsure
 
 

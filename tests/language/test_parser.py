@@ -152,6 +152,9 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
         ("Sam paid forty for pizza with me.", "done"),
         ("I paid ninety for brunch with them rent.", "asked"),
         ("I lent Sam fifty six, E.", "asked"),
+        ("Sam owes May fourteen dollars for lunch.", "asked"),
+        ("Sam owes Priya fourteen dollars for lunch.", "done"),
+        ("Sam paid Priya twenty dollars.", "done"),
         ("I paid mine two dollars for lunch with Sam.", "asked"),
         ("I paid for two coffees with Sam, eight dollars.", "done"),
         ("I spent ten dollars and cents on drinks.", "asked"),
@@ -159,13 +162,14 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
         ("Sam paid sixteen dollars for beer split between Sam Priya.", "asked"),
         ("Sam paid sixteen dollars for beer, split between Sam, Priya.", "asked"),
         ("Sam paid sixteen dollars for beer, split between Sam and Priya.", "done"),
+        ("Sam paid fifteen dollars for beer, split between Sam, Priya and Wei.", "asked"),
         ("Sam paid fifteen dollars for beer, split between Sam, Priya, me.", "done"),
         ("Sam paid fifteen dollars for beer, split between me, Sam, Priya.", "done"),
         ("Sam paid fifteen dollars for beer, split between Sam, Priya, and me.", "done"),
     ],
 )
 def test_speech_that_nobody_would_say_is_not_taken_as_heard(quipu, words, status):
-    quipu.turn("My friends are Sam and Priya")
+    quipu.turn("My friends are Sam, Priya and Wei")
     assert quipu.turn(words, hearing=Hearing()).status == status
 
 
