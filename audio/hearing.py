@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from assistant.commands.context import Hearing, OpenQuestion
-from assistant.language.lexicon import is_ordinary
+from assistant.language.lexicon import is_ordinary, wordlist
 from audio.mending import mend, mend_bare_amount, with_for, with_tens
 from audio.names import NameMatcher
 from audio.recognisers.protocol import Hints, Transcript
@@ -52,7 +52,7 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
             alternatives.append(other)
     said = {word: confidence.get(word, 1.0) for word in map(bare, words.split()) if word not in newcomers}
     unsure = _unsure(said, hints.names) | NameMatcher(words, {}, hints.names).misplaced()
-    unsure |= _guesses(words, confidence, hints.names)
+    unsure |= _guesses(words, confidence, hints.names) - wordlist("given", "names")
     return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
 
 
