@@ -51,8 +51,9 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
         if (other := read(rival)[0]) != words and numbers_in(other) not in ([], 2 * numbers_in(words)):  # A stutter.
             alternatives.append(other)
     said = {word: confidence.get(word, 1.0) for word in map(bare, words.split()) if word not in newcomers}
-    unsure = _unsure(said, hints.names) | NameMatcher(words, {}, hints.names).misplaced()
-    unsure |= _guesses(words, confidence, hints.names) - wordlist("given", "names")
+    known = set(map(bare, " ".join(hints.names).split()))  # Any name is a surprise.
+    unsure = _unsure(said, known) | NameMatcher(words, {}, hints.names).misplaced()
+    unsure |= _guesses(words, confidence) - known - wordlist("given", "names")
     return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
 
 
@@ -62,16 +63,15 @@ def _with_capitals(text: str, names: Sequence[str]) -> str:
     return re.sub(r"\w+", lambda word: known.get(word[0], word[0]), text)
 
 
-def _unsure(confidence: dict[str, float], names: Sequence[str]) -> frozenset[str]:
+def _unsure(confidence: dict[str, float], known: set[str]) -> frozenset[str]:
     """Where the doubts add up to a garbled sentence, none of its words is to be trusted."""
-    known = set(map(bare, " ".join(names).split()))  # Any name is a surprise.
     doubts = (chance for word, chance in confidence.items() if chance < _IN_DOUBT and word not in known)
     garbled = math.prod(doubts) < _GARBLED
     odd = confidence.keys() - everyday_words() - things_bought() - known
     return frozenset(w for w, chance in confidence.items() if garbled or chance < (_IN_DOUBT if w in odd else _UNSURE))
 
 
-def _guesses(text: str, confidence: dict[str, float], names: Sequence[str]) -> set[str]:
+def _guesses(text: str, confidence: dict[str, float]) -> set[str]:
     """Words that were put in for ones barely heard, and unclear ones that stand where a sharer's name would."""
     words = [bare(word) for word in text.split()]
     barely_heard = any(chance < _GUESSED and word not in words for word, chance in confidence.items())
@@ -80,7 +80,7 @@ def _guesses(text: str, confidence: dict[str, float], names: Sequence[str]) -> s
         instead_of_a_name = word in ("them", "him", "you") or (at == len(words) and word in things_bought())
         if before == "with" and instead_of_a_name and confidence.get(word, 0.0) < _SURE:
             found.add(word)
-    return found - set(map(bare, " ".join(names).split()))
+    return found
 
 
 def after_wake_phrase(text: str, phrase: str) -> str | None:
