@@ -28,9 +28,6 @@ def account_for(said: Said, commands: Sequence[Command], placed: Collection[str]
     hedges = {mark for finding in said.book("cues").find("hedge") for mark in finding.marks}
     spelled_out = {name for mark in said.of_kind(*PEOPLE) if mark.role in _SPELLED_OUT for name in mark.value.names}
     hedges |= misheard(said, commands) | _trailing_a_list(said.marks)
-    if any(isinstance(command, Expense) and len(command.shares) == 1 for command in commands):
-        # "I owed Sam 20 for lunch" may be a debt or its repayment, but is no lunch for one.
-        hedges |= {mark for mark in said.marks if mark.word == "owed" and mark.role == "out_of"}
     for clause in clauses(said.marks):
         if clause[0].start >= answered and (
             hedges.intersection(clause) or _is_loose(clause, {ME, *placed}, spelled_out)

@@ -14,10 +14,6 @@ from assistant.language.reading import Said
 from assistant.language.transfers import people_of
 from assistant.language.who import known_names
 
-_GIVING = ("paid", "spent", "lent", "sent", "owes")
-_AROUND_AMOUNTS = ("was", "were", "is", "for", "on", "back", "just", "then", "also", "split", *_GIVING)
-_OTHERS = ("him", "her", "them", "their", "they")
-
 
 def is_all_in_doubt(said: Said) -> bool:
     """Whether the recogniser doubted the whole sentence, and no one part of it."""
@@ -73,15 +69,20 @@ def _is_small(mark: Mark) -> bool:
     return mark.kind == "word" and not mark.role and mark.word in wordlist("grammar")
 
 
+def _belongs_by_an_amount(mark: Mark) -> bool:
+    return mark.word in wordlist("around_amounts") or mark.word in wordlist("giving")
+
+
 def _may_be_a_name(marks: Sequence[Mark], index: int) -> bool:
     mark = marks[index]
-    pays = _is_small(mark) and mark.word not in _AROUND_AMOUNTS and at(marks, index + 1).word in _GIVING
-    return pays or mark.word in _OTHERS or (at(marks, index - 1).word == "with" and mark.text.islower())
+    pays = _is_small(mark) and not _belongs_by_an_amount(mark) and at(marks, index + 1).word in wordlist("giving")
+    shares = at(marks, index - 1).word == "with" and mark.text.islower()
+    return pays or shares or mark.word in wordlist("somebody_else")
 
 
 def _may_be_of_an_amount(marks: Sequence[Mark], index: int) -> bool:
     mark, after, before = marks[index], at(marks, index + 1), [at(marks, index - step) for step in (3, 2, 1)]
-    if mark.kind not in ("word", "currency") or mark.word in _AROUND_AMOUNTS:
+    if mark.kind not in ("word", "currency") or _belongs_by_an_amount(mark):
         return False
     as_cents = any(one.kind == "number" and two.word in ("and", "in") for one, two in pairwise(before))
     return (

@@ -324,7 +324,7 @@ def _currency_at(marks: Sequence[Mark], index: int, before_number: bool = False)
 def _is_numbered(marks: Sequence[Mark], index: int) -> bool:
     word = at(marks, index).word
     if word in table("dates")["months"]:  # In "I owe Jan fourteen fifty", Jan is a person.
-        return at(marks, index - 1).word not in ("owe", "owes", "owed", "lent", "loaned", "sent", "gave")
+        return at(marks, index - 1).word not in wordlist("before_a_receiver")
     return word in wordlist("numbered") or word in wordlist("numbered_or_bought")
 
 

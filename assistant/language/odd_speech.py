@@ -33,7 +33,7 @@ def _has_no_payer(marks: Sequence[Mark], index: int) -> bool:
     if marks[index].word != "paid" or marks[index].role != "paid" or any(mark.role == "payer" for mark in marks):
         return False
     before = at(marks, index - 1)
-    leads_in = before.word in wordlist("openers") or before.word in ("already", "was", "is", "been")
+    leads_in = before.word in wordlist("openers") or before.word in wordlist("before_paid")
     return before.kind in ("word", "owner") and not leads_in and not is_thing(before.word)
 
 
@@ -53,7 +53,7 @@ def _is_part_of_an_amount(marks: Sequence[Mark], index: int) -> bool:
         return before.word == "and" and at(marks, index - 2).kind == "number"
     verb = at(marks, index - 2) if before.word == "it" else before
     priced = at(marks, index + 1).role == "price"
-    return priced and mark.word in ("mine", "for", "to") and verb.word in ("paid", "spent")
+    return priced and mark.word in wordlist("scraps_of_numbers") and verb.word in ("paid", "spent")
 
 
 def _lists(marks: Sequence[Mark]) -> Iterator[list[Mark]]:
