@@ -10,7 +10,7 @@ from audio.devices import DeviceUnavailable, Kind
 from audio.downloads import OnProgress
 from audio.quiet import native_output_to
 from audio.recognisers.vosk_model import fetch_vosk, vosk_folder
-from audio.recognisers.whisper_model import fetch_whisper, whisper_folder
+from audio.recognisers.whisper_model import SECOND_OPINION, fetch_whisper, whisper_folder
 from audio.streams import Loudspeaker, Microphone
 from audio.voice import VOICES_REPO, fetch_voice, voice_in_repo
 
@@ -35,6 +35,7 @@ def fetch_models(settings: Settings, on_progress: OnProgress | None = None) -> N
     """Download what the settings will need, so that voice works offline."""
     if settings.engine != "vosk":
         fetch_whisper(settings.whisper_model, on_progress)
+        fetch_whisper(SECOND_OPINION, on_progress)
     elif not settings.vosk_model:
         fetch_vosk(on_progress=on_progress)
     fetch_voice(settings.voice, on_progress)
@@ -59,6 +60,8 @@ def _recogniser(settings: Settings) -> Check:
     name, folder = f"Whisper {settings.whisper_model}", whisper_folder(settings.whisper_model)
     if settings.engine == "vosk":
         name, folder = "Vosk", vosk_folder()
+    elif folder.is_dir() and not whisper_folder(SECOND_OPINION).is_dir():
+        return Check("Recogniser", True, f"{name}, {folder}; its second opinion is {_NOT_YET}")
     return Check("Recogniser", True, f"{name}, {folder if folder.is_dir() else _NOT_YET}")
 
 

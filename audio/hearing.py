@@ -9,9 +9,9 @@ from assistant.commands.context import Hearing, OpenQuestion
 from assistant.language.lexicon import is_ordinary, wordlist
 from audio.mending import mend, mend_bare_amount, with_for, with_tens
 from audio.names import NameMatcher
-from audio.recognisers.protocol import Hints, Transcript
+from audio.recognisers.protocol import Hints, Transcript, Word
 from audio.sounds import likeness, sounds_of
-from audio.vocabulary import bare, everyday_words, numbers_in, things_bought
+from audio.vocabulary import NUMBERS, bare, everyday_words, numbers_in, things_bought
 
 MAX_SPEECH_SECONDS = 90
 _UNSURE = 0.45
@@ -19,6 +19,8 @@ _IN_DOUBT = 0.6
 _GARBLED = 0.03
 _GUESSED = 0.1
 _SURE = 0.85
+# A second opinion's chance for a word. Any name or number is something of a surprise to it.
+_DISPUTED, _DISPUTED_IF_ONE_OF_MANY = 0.03, 0.015
 _WAKES = 0.87
 
 
@@ -54,7 +56,8 @@ def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
     known = set(map(bare, " ".join(hints.names).split()))  # Any name is a surprise.
     unsure = _unsure(said, known) | NameMatcher(words, {}, hints.names).misplaced()
     unsure |= _guesses(words, confidence) - known - wordlist("given", "names")
-    return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)))
+    checked = transcript.second_opinion(words) if transcript.second_opinion and numbers_in(words) else ()
+    return words, Hearing(unsure, tuple(dict.fromkeys(alternatives)), _disputed(checked, known))
 
 
 def _with_capitals(text: str, names: Sequence[str]) -> str:
@@ -71,8 +74,20 @@ def _unsure(confidence: dict[str, float], known: set[str]) -> frozenset[str]:
     return frozenset(w for w, chance in confidence.items() if garbled or chance < (_IN_DOUBT if w in odd else _UNSURE))
 
 
+def _disputed(checked: Sequence[Word], known: set[str]) -> frozenset[str]:
+    """Never a known name, which the smaller model misses far more often than the larger one invents it."""
+
+    def least(word: str) -> float:
+        if word.removesuffix("'s") in known:
+            return 0.0
+        return _DISPUTED_IF_ONE_OF_MANY if word in NUMBERS or word in wordlist("given", "names") else _DISPUTED
+
+    doubted = (bare(word.text) for word in checked if word.confidence < least(bare(word.text)))
+    return frozenset(part for word in doubted for part in (word, *word.split("-")))
+
+
 def _guesses(text: str, confidence: dict[str, float]) -> set[str]:
-    """Words that were put in for ones barely heard, and unclear ones that stand where a sharer's name would."""
+    """Words that were put in for ones barely heard, and unclear ones that stand where a name would."""
     words = [bare(word) for word in text.split()]
     barely_heard = any(chance < _GUESSED and word not in words for word, chance in confidence.items())
     found = {word for word in words if barely_heard and word not in confidence}
@@ -80,7 +95,8 @@ def _guesses(text: str, confidence: dict[str, float]) -> set[str]:
         instead_of_a_name = word in ("them", "him", "you") or (at == len(words) and word in things_bought())
         if before == "with" and instead_of_a_name and confidence.get(word, 0.0) < _SURE:
             found.add(word)
-    return found
+    unusual_names = {bare(word) for word in text.split()[1:] if word.istitle()} - everyday_words() - things_bought()
+    return found | {word for word in unusual_names if confidence.get(word, 1.0) < _SURE}
 
 
 def after_wake_phrase(text: str, phrase: str) -> str | None:

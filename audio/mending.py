@@ -16,7 +16,8 @@ def _any_of(words: Iterable[str]) -> str:
 
 # No amount is "fifteen three dollars".
 _TEEN_BEFORE_UNIT = re.compile(
-    rf"{_any_of(TEN_FOR_TEEN)}(?= {_any_of(UNITS)}(?: {_any_of([*MONEY, 'cents', 'for', 'on'])}|\.?$))", re.IGNORECASE
+    rf"{_any_of(TEN_FOR_TEEN)}(?= {_any_of(UNITS)}(?: {_any_of([*MONEY, *TENS, 'cents', 'for', 'on'])}|\.?$))",
+    re.IGNORECASE,
 )
 _FOUR_BEFORE_A_THING = re.compile(rf"{_any_of(TENS)} (?P<wrong>four) (?:an? )?(?P<thing>\w+)", re.IGNORECASE)
 
@@ -60,7 +61,7 @@ def with_tens(text: str, unclear: Container[str]) -> list[str]:
 def mend_bare_amount(text: str) -> str:
     """For an answer to "how much?", in which "For." is four."""
     words = [_BARE_NUMBERS.get(word, word) for word in map(bare, text.split())]
-    return " ".join(words) if all(word in NUMBERS or word in MONEY for word in words) else text
+    return " ".join(words) if all(word in (*NUMBERS, *MONEY, "and") for word in words) else text
 
 
 def _replace_wrong(meant: str, found: re.Match[str]) -> str:

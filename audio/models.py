@@ -6,11 +6,13 @@ from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 from assistant.errors import QuipuError
+from assistant.language.lexicon import wordlist
 from assistant.settings import Settings
 from audio.downloads import OnProgress
 from audio.engine import OnEvent, Problem
 from audio.hearing import interpret
 from audio.recognisers.protocol import Hints, Recogniser, Transcript, Word, load_recogniser
+from audio.sounds import sounds_of
 from audio.voice import Voice
 from audio.worker import Worker
 
@@ -61,6 +63,8 @@ def problem(error: BaseException, remedy: str = "") -> Problem:
 def warm_recogniser(settings: Settings, on_progress: OnProgress) -> Recogniser:
     recogniser = load_recogniser(settings, on_progress)
     interpret(Transcript((Word("warm", 0.0),)), Hints())  # So that the first turn does not wait for eSpeak.
+    for name in wordlist("given", "names"):  # Nor the first new name for these.
+        sounds_of(name)
     return recogniser
 
 

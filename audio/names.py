@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from assistant.language.lexicon import wordlist
+from assistant.language.lexicon import is_ordinary, wordlist
 from audio.sounds import likeness, sounds_of
 from audio.vocabulary import MONEY, NUMBERS, bare, speech_data
 
@@ -22,6 +22,7 @@ _WORTH_WEIGHING_AS_A_PERSON = 0.45
 _UNLIKE = 0.3
 _SAME_SOUND = 0.99
 _CLOSE = 0.8
+_MUCH_CLOSER = 0.18
 _MAX_WEIGHED = 4  # Each takes as long as a third of the recognition did.
 # In natural logarithms: how much likelier a known name is than the recogniser thinks, if it sounds just the same.
 _HEAD_START = 14.0
@@ -67,7 +68,7 @@ class NameMatcher:
                 if self._names_someone_known(proposal):
                     within = _CONTESTED_WITHIN if proposal.phrase == "me" else _TORN_WITHIN
                     torn += [proposal] if gain > -within else []
-                elif (merit := gain + self._head_start(proposal)) > 0:
+                elif (merit := gain + self._head_start(proposal)) > 0 and not self._is_more_like_a_stranger(proposal):
                     accepted.append(proposal)
                 elif merit > -_TORN_WITHIN and self._is_name(proposal) and not self._new_name(proposal.start):
                     torn.append(proposal)
@@ -203,6 +204,16 @@ class NameMatcher:
         doubted = any(map(self._suspect, range(proposal.start, proposal.end)))
         needed = _CLOSE if doubted or proposal.end - proposal.start > 1 else _SAME_SOUND
         return proposal.likeness >= needed and self._in_persons_place(proposal.start, proposal.end)
+
+    def _is_more_like_a_stranger(self, proposal: _Proposal) -> bool:
+        """ "Amran" is more like Imran than like Amara, even if Amara is the only one of them who is known."""
+        name = next((name for name in self._names if name in proposal.phrase), None)
+        heard = self._bare[proposal.start]
+        if not name or proposal.end > proposal.start + 1 or is_ordinary(heard):
+            return False
+        sounds, needed = sounds_of(heard), proposal.likeness + _MUCH_CLOSER
+        strangers = (proposal.phrase.replace(name, other) for other in wordlist("given", "names") - self._known)
+        return needed <= 1 and any(likeness(sounds, sounds_of(other)) >= needed for other in strangers)
 
     def _head_start(self, proposal: _Proposal) -> float:
         if self._is_pronoun(proposal):

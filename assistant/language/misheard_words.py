@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from assistant.commands import Command
-from assistant.commands.money import ME, Expense
+from assistant.commands.money import ME, Expense, Payment
 from assistant.language.categories import is_thing
 from assistant.language.lexicon import wordlist
 from assistant.language.marks import Mark, at
@@ -16,9 +16,10 @@ from assistant.language.who import known_names
 
 
 def is_all_in_doubt(said: Said) -> bool:
-    """Whether the recogniser doubted the whole sentence, and no one part of it."""
-    hearing = said.context.hearing
-    return hearing is not None and len(hearing.unsure_words) >= len(set(said.words.lower().split())) > 2
+    """Whether the recogniser doubted the whole sentence, or the whole answer to a question, and no one part of it."""
+    hearing, answer_at = said.context.hearing, said.settled.get("answer_at", 0)
+    spoken = set(said.words[answer_at:].lower().split())
+    return hearing is not None and len(hearing.unsure_words) >= len(spoken) > (1 if answer_at else 2)
 
 
 def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
@@ -31,19 +32,36 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     loose = doubted.intersection([*said.free("word"), *said.of_kind("currency")])
     if len(loose) > 1 and not said.of_kind("number"):
         return loose  # Any of them may have been the amount.
-    found = oddities(marks) | {
-        mark
-        for index, mark in enumerate(marks)
-        if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
-    }
+    found = (
+        oddities(marks)
+        | _disputed(marks, hearing.disputed_words, commands)
+        | {
+            mark
+            for index, mark in enumerate(marks)
+            if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
+        }
+    )
     if (involved := people_of(commands)) and ME not in involved:
         found |= _may_be_the_speaker(said)
+    found |= doubted.intersection(_after_the_sharers(marks))
     if any(_is_unshared(command) for command in commands):
         # Whoever shared it may be in any stray word, and with no word for paying, so may "owes me".
         pays = any(mark.word in wordlist("spending") for mark in marks)
         found |= {mark for mark in marks if _is_stray(mark) and (mark in doubted or is_strange(mark.word))}
         found |= {mark for mark in doubted if mark.kind == "word" and (not pays or mark.word == "paid")}
     return found
+
+
+def _disputed(marks: Sequence[Mark], words: frozenset[str], commands: Sequence[Command]) -> set[Mark]:
+    """What an entry was for does not move its money, so a dispute over that is let pass."""
+    described = " ".join(command.description for command in commands if isinstance(command, Expense | Payment))
+    mattering = words - {*described.lower().split(), *wordlist("undisputed")}
+    return {
+        mark
+        for index, mark in enumerate(marks)
+        if not mattering.isdisjoint(mark.text.lower().split())
+        and not (mark.word == "for" and at(marks, index - 1).kind == "number")  # It sounds just like "four".
+    }
 
 
 def _may_be_the_speaker(said: Said) -> set[Mark]:
@@ -53,6 +71,15 @@ def _may_be_the_speaker(said: Said) -> set[Mark]:
     strangers = {mark for mark in people if mark.word not in known and mark.value.kind == "named"}
     sharers = [mark for mark in people if mark.role == "among"]
     return strangers.union(sharers[2:][-1:])  # Whisper carries a long list on with the names in its prompt.
+
+
+def _after_the_sharers(marks: Sequence[Mark]) -> list[Mark]:
+    """A word that follows their "and" may be one more of them."""
+    return [
+        mark
+        for index, mark in enumerate(marks)
+        if _is_stray(mark) and at(marks, index - 1).word == "and" and at(marks, index - 2).role in ("with", "among")
+    ]
 
 
 def _is_unshared(command: Command) -> bool:

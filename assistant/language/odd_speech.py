@@ -5,20 +5,22 @@ from collections.abc import Iterator, Sequence
 from assistant.commands.money import ME
 from assistant.language.categories import is_thing
 from assistant.language.lexicon import is_noun, wordlist
-from assistant.language.marks import Mark, at
+from assistant.language.marks import PEOPLE, Mark, at
 
 
 def oddities(marks: Sequence[Mark]) -> set[Mark]:
     spoken = [mark for mark in marks if mark.kind != "stop"]
     found = {mark for index, mark in enumerate(spoken) if _has_no_verb(spoken, index) or _is_a_scrap(spoken, index)}
-    for is_odd in (_has_no_payer, _runs_on, _is_part_of_an_amount):
+    for is_odd in (_has_no_payer, _runs_on, _is_part_of_an_amount, _is_odd_company):
         found |= {mark for index, mark in enumerate(marks) if is_odd(marks, index)}
     return found | {people[-1] for people in _lists(marks) if _is_odd_list(people, marks)}
 
 
 def _has_no_verb(marks: Sequence[Mark], index: int) -> bool:
-    """As in "I Amara ten dollars"."""
-    return marks[index].kind == "person" and at(marks, index - 1).word == "i" and at(marks, index + 1).kind == "number"
+    """As in "I Amara ten dollars" and "Ivan my ten dollars"."""
+    mark, before = marks[index], at(marks, index - 1)
+    opens = before.word == "i" or (before.kind == "person" and index == 1 and mark.kind == "owner")
+    return opens and mark.kind in PEOPLE and at(marks, index + 1).kind == "number"
 
 
 def _is_a_scrap(marks: Sequence[Mark], index: int) -> bool:
@@ -41,14 +43,24 @@ def _runs_on(marks: Sequence[Mark], index: int) -> bool:
     """A name that is lost leaves its end behind: "with them rent", "between Marta's and me"."""
     mark, after = marks[index], at(marks, index + 1)
     if mark.kind == "owner" and at(marks, index - 1).word == "between":
-        return after.word == "and" and at(marks, index + 2).word == "me"
+        return "and" in (after.word, at(marks, index + 2).word)
     left_over = after.kind == "word" and not after.role and after.word not in wordlist("grammar")
     return mark.word in ("him", "them") and mark.role == "with" and left_over and is_noun(after.word)
 
 
+def _is_odd_company(marks: Sequence[Mark], index: int) -> bool:
+    """As in "breakfast of Pablo" and "dinner with you"."""
+    mark, after = marks[index], at(marks, index + 1)
+    if mark.word == "with":
+        return after.word == "you"
+    return mark.word == "of" and is_thing(at(marks, index - 1).word) and after.kind == "person"
+
+
 def _is_part_of_an_amount(marks: Sequence[Mark], index: int) -> bool:
-    """As in "I paid mine two dollars", "paid it for ninety" and "ten dollars and cents"."""
+    """As in "I paid mine two dollars", "paid it for ninety", "twenty my euros" and "ten dollars and cents"."""
     mark, before = marks[index], at(marks, index - 1)
+    if before.kind == "number" and at(marks, index + 1).kind == "currency":
+        return mark.word in wordlist("grammar") and mark.word not in wordlist("before_a_currency")
     if mark.word in ("cents", "pence"):
         return before.word == "and" and at(marks, index - 2).kind == "number"
     verb = at(marks, index - 2) if before.word == "it" else before

@@ -7,6 +7,7 @@ from assistant.language.categories import category_of
 from assistant.language.drafts import find_roles
 from assistant.language.lexicon import is_finite_verb, is_verb, table, wordlist
 from assistant.language.marks import FIGURES
+from assistant.language.misheard_words import is_all_in_doubt
 from assistant.language.notes import note_warning
 from assistant.language.numbers import mark_numbers
 from assistant.language.prices import find_prices
@@ -71,7 +72,7 @@ def _is_garbled(said: Said, has_verb: bool) -> bool:
     priced = priced or (ends_in_a_number and said.has("send", "sent", "lend", "lent", "owe", "owes"))
     priced = priced or any(_has_money(other) for other in hearing.alternatives)
     clear_fact = said.says("cues", "price_statement") or said.says("cues", "not_a_price")
-    if not has_verb and hearing.unsure_words:
+    if is_all_in_doubt(said) or (not has_verb and hearing.unsure_words):
         return True
     unsure = sum(mark.word in hearing.unsure_words for mark in said.free("word", "number"))
     return (priced and not clear_fact) or unsure > (0 if said.of_kind("number") else 1)

@@ -29,6 +29,7 @@ class Transcript:
     words: tuple[Word, ...] = ()
     rivals: tuple[str, ...] = ()  # Nearly as likely readings, with other numbers in them.
     weigh: Callable[[str], float] | None = None  # The log probability of any reading, if the recogniser can tell.
+    second_opinion: Callable[[str], tuple[Word, ...]] | None = None  # Another model's confidence in a reading's words.
 
     @property
     def text(self) -> str:

@@ -1,11 +1,10 @@
 """Whisper, made to write numbers as words: left alone, it hears "forty two fifty" as 4250."""
 
 import math
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -16,10 +15,12 @@ from tokenizers import Tokenizer
 
 from audio.downloads import OnProgress, discard
 from audio.recognisers.everyday import Everyday, gist, is_about_money, plain_words
+from audio.recognisers.prompts import BEFORE_AN_AMOUNT, BEFORE_AN_ENTRY, repeats_a_prompt
 from audio.recognisers.protocol import Hints, Transcript, Word
 from audio.recognisers.repeats import starts_over, without_repeats
+from audio.recognisers.second_opinion import SecondOpinion
 from audio.recognisers.spectrogram import log_mel
-from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper
+from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper, load_whisper
 from audio.samples import RATE, Samples, joined
 from audio.vocabulary import MONEY, NUMBERS, bare, numbers_in
 
@@ -45,10 +46,7 @@ _BEAM = 4
 _WORDS_IN_AN_ENTRY = range(3, 30)
 _AMOUNT_HEAD_START = 20  # After "how much?", a number is this many times likelier than Whisper thinks.
 
-_EXAMPLE = "I paid twenty six dollars and ten cents for lunch."
-_BEFORE_AN_AMOUNT = "eleven dollars, twenty six, forty one. the amount was"
-# Given music or noise, Whisper repeats these from its prompt, a little less surely than it hears them.
-_PROMPTED_AMOUNTS = ("twenty six ten", "eleven twenty six forty one", "twenty six forty one", "forty one")
+# Given music or noise, Whisper repeats its prompt, a little less surely than it hears speech.
 _PARROT_NO_SPEECH = 0.1
 _PARROT_CONFIDENCE = 0.7
 _GUESS_NO_SPEECH, _GUESS_CONFIDENCE = 0.35, 0.3  # Or it strays from the prompt, less surely still.
@@ -77,11 +75,9 @@ class _Decoded:
 
     @property
     def parroted(self) -> bool:
-        numbers = " ".join(numbers_in(self.text))
-        prompted = bool(numbers) and any(amount.startswith(numbers) for amount in _PROMPTED_AMOUNTS)
         unsure = self.log_chance < math.log(_PARROT_CONFIDENCE) * len(self.chances)
         guessed = self.log_chance < math.log(_GUESS_CONFIDENCE) * len(self.chances)
-        return (prompted and unsure and self.no_speech > _PARROT_NO_SPEECH) or (
+        return (repeats_a_prompt(self.text) and unsure and self.no_speech > _PARROT_NO_SPEECH) or (
             guessed and self.no_speech > _GUESS_NO_SPEECH
         )
 
@@ -93,8 +89,8 @@ class _Decoded:
 class Whisper:
     def __init__(self, size: str = "base", on_progress: OnProgress | None = None) -> None:
         folder = fetch_whisper(size, on_progress)
+        self.model = load_whisper(folder)
         try:
-            self.model = ctranslate2.models.Whisper(str(folder), intra_threads=min(4, os.cpu_count() or 1))
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         except Exception as error:  # The tokenizer raises nothing narrower.
             raise discard(folder, error) from error
@@ -104,6 +100,7 @@ class Whisper:
         self.suppressed = [-1, *(token for text, token in vocabulary.items() if figures.search(text))]
         self.numbers = [self.encode(word)[0] for word in sorted(NUMBERS)]
         self.everyday = Everyday(self.tokenizer)
+        self.second_opinion = SecondOpinion(self.tokenizer, on_progress)
 
     def begin(self, hints: Hints) -> "_Utterance":
         return _Utterance(self, hints)
@@ -118,10 +115,9 @@ class Whisper:
         return int(self.tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0])
 
     def prompt(self, hints: Hints) -> list[int]:
-        """Whisper takes this for what was said just before, and goes on in the same spelling and style."""
         names = ", ".join([*hints.wake_phrase.split()[-1:], *hints.names])
         listed = self.encode(f"{names}.")[:_MAX_NAME_TOKENS] if names else []
-        example = self.encode(_BEFORE_AN_AMOUNT if hints.wants_amount else _EXAMPLE)
+        example = self.encode(BEFORE_AN_AMOUNT if hints.wants_amount else BEFORE_AN_ENTRY)
         task = map(self.special, ["startoftranscript", "en", "transcribe"])
         return [self.special("startofprev"), *listed, *example, *task]
 
@@ -187,7 +183,8 @@ class _Window:
                 rivals.append(rival.text)
         if len(best.words) == 2 and bare(best.words[0].text) == bare(best.words[1].text):
             rivals.append(best.words[0].text)  # "Twenty twenty" may be the decoder's stutter.
-        return Transcript(best.words, tuple(rivals), cache(self._weigh))
+        second_opinion = partial(self._whisper.second_opinion.of, self._mel, self._prompt)
+        return Transcript(best.words, tuple(rivals), cache(self._weigh), second_opinion)
 
     def _merit(self, decoded: _Decoded) -> float:
         return decoded.log_chance + (math.log(self._head_start) if numbers_in(decoded.text) else 0)

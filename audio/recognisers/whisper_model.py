@@ -1,6 +1,7 @@
 """Turns OpenAI's published Whisper weights into a CTranslate2 model, with numpy alone."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 
 from assistant.errors import Unavailable
 from assistant.paths import model_cache
-from audio.downloads import OnProgress, building, from_hub
+from audio.downloads import OnProgress, building, discard, from_hub
 
 TOKENIZER = "tokenizer.json"
+SECOND_OPINION = "tiny"
 _FILES = ("config.json", "generation_config.json", TOKENIZER, "model.safetensors")
 
 
@@ -28,6 +30,15 @@ def fetch_whisper(size: str, on_progress: OnProgress | None = None) -> Path:
             draft.mkdir()
             _convert(draft, *files)
     return folder
+
+
+def load_whisper(folder: Path) -> Any:
+    import ctranslate2
+
+    try:
+        return ctranslate2.models.Whisper(str(folder), intra_threads=min(4, os.cpu_count() or 1))
+    except (RuntimeError, ValueError) as error:
+        raise discard(folder, error) from error
 
 
 class _Weights:
