@@ -49,10 +49,11 @@ def _runs_on(marks: Sequence[Mark], index: int) -> bool:
 
 
 def _is_odd_company(marks: Sequence[Mark], index: int) -> bool:
-    """As in "breakfast of Pablo" and "dinner with you"."""
+    """As in "breakfast of Pablo", "dinner with you" and "split with salmon and Lena"."""
     mark, after = marks[index], at(marks, index + 1)
     if mark.word == "with":
-        return after.word == "you"
+        listed = at(marks, index + 2).word == "and" and at(marks, index + 3).kind == "person"
+        return after.word == "you" or (after.kind == "word" and listed and at(marks, index + 3).word != "i")
     return mark.word == "of" and is_thing(at(marks, index - 1).word) and after.kind == "person"
 
 

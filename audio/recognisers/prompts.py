@@ -2,22 +2,16 @@
 
 from audio.vocabulary import numbers_in
 
-# The amounts are rare ones, and the people pronouns, so that neither is easily taken for what was said.
+# The amounts are rare ones, and nobody is named or owed, so that little of it is taken for what was said.
 BEFORE_AN_ENTRY = (
-    "I owe you eleven euros. She lent me forty one pounds, he owes me eleven bucks and paid me back. "
-    "Yesterday I paid twenty six dollars and ten cents for our lunch, split with you."
+    "What do I owe? She lent me forty one pounds, I sent eleven euros, he owes me eleven bucks and paid me back. "
+    "Yesterday I paid twenty six dollars and ten cents for our lunch."
 )
 BEFORE_AN_AMOUNT = "eleven dollars, twenty six, forty one. the amount was"
-_PROMPTED_AMOUNTS = (
-    "eleven forty one eleven",
-    "forty one eleven",
-    "twenty six ten",
-    "eleven twenty six forty one",
-    "twenty six forty one",
-)
+_PROMPTED_AMOUNTS = ("eleven", "twenty six", "forty one")
 
 
 def repeats_a_prompt(text: str) -> bool:
-    """Whether its numbers run as they do in one of these, as when Whisper is given music or noise."""
+    """Whether it has one of their amounts, or the start of one, as when Whisper is given music or noise."""
     numbers = " ".join(numbers_in(text))
-    return bool(numbers) and any(amounts.startswith(numbers) for amounts in _PROMPTED_AMOUNTS)
+    return bool(numbers) and any(amount in numbers or amount.startswith(numbers) for amount in _PROMPTED_AMOUNTS)

@@ -22,7 +22,7 @@ from audio.recognisers.second_opinion import SecondOpinion
 from audio.recognisers.spectrogram import log_mel
 from audio.recognisers.whisper_model import TOKENIZER, fetch_whisper, load_whisper
 from audio.samples import RATE, Samples, joined
-from audio.vocabulary import MONEY, NUMBERS, bare, numbers_in
+from audio.vocabulary import MONEY, NUMBERS, UNITS, bare, numbers_in
 
 # Time grows with the window, but with less silence than this after the speech the decoder loops.
 _SHORTEST_WINDOW_SECONDS = 6
@@ -68,6 +68,10 @@ class _Decoded:
     def cut(self, words: int, tokens: int) -> "_Decoded":
         chances, numbers = self.chances[:tokens], self.number_chances[:tokens]
         return _Decoded(self.words[:words], self.tokens[:tokens], chances, numbers, self.no_speech, lost=False)
+
+    @property
+    def stutters(self) -> bool:
+        return len(self.words) == 2 and bare(self.words[0].text) == bare(self.words[1].text)
 
     @property
     def shaky(self) -> bool:
@@ -175,13 +179,15 @@ class _Window:
             return Transcript()
         if best.lost:
             return None
+        if best.stutters and bare(best.words[0].text) in UNITS:  # No amount is "six six".
+            best = best.cut(1, 1)
         best, rivals = self._second_look(best)
         if (rival := self._rival(best)) and not rival.lost:
             if self._merit(rival) > self._merit(best) and (self._head_start > 1 or not rival.shaky):
                 best, rival = rival, best
             if best.shaky or self._merit(rival) - self._merit(best) > math.log(_TORN):
                 rivals.append(rival.text)
-        if len(best.words) == 2 and bare(best.words[0].text) == bare(best.words[1].text):
+        if best.stutters:
             rivals.append(best.words[0].text)  # "Twenty twenty" may be the decoder's stutter.
         second_opinion = partial(self._whisper.second_opinion.of, self._mel, self._prompt)
         return Transcript(best.words, tuple(rivals), cache(self._weigh), second_opinion)

@@ -7,8 +7,10 @@ import pytest
 from assistant.commands.context import OpenQuestion
 from assistant.errors import BadInput, Unavailable
 from audio.files import FileSpeech, read_audio, write_wav
+from audio.hearing import interpret
 from audio.recognisers.protocol import Hints, load_recogniser
 from audio.recognisers.whisper import Whisper
+from audio.recognisers.whisper_model import fetch_whisper
 from audio.samples import RATE, decibels, joined, resample, silence
 from audio.vocabulary import bare, numbers_in
 from tests.support.speech import clatter, in_room, music, noise, speech, speech_file
@@ -39,6 +41,34 @@ def test_a_second_hearing_keeps_to_everyday_words_and_those_it_is_given():
     suppressed = set(whisper.everyday.all_tokens_but({"siobhan"}))
     assert suppressed.isdisjoint(whisper.encode("Siobhan owes me forty euros for groceries."))
     assert suppressed.issuperset(whisper.encode("theory"))
+
+
+def test_the_second_opinion_is_astonished_by_a_wrong_number_and_by_an_early_end():
+    utterance = Whisper().begin(Hints(("Sam",)))
+    utterance.feed(in_room(speech("I paid ninety dollars for lunch with Sam.")))
+    opinion = utterance.transcript().second_opinion
+
+    def least_likely(text):
+        return min(opinion(text), key=lambda word: word.confidence)
+
+    assert least_likely("I paid ninety dollars for lunch with Sam.").confidence > 0.1
+    for text, word in (("I paid twelve dollars for lunch with Sam.", "twelve"), ("I paid ninety dollars.", "dollars.")):
+        assert least_likely(text).text == word
+        assert least_likely(text).confidence < 0.01
+
+
+def test_whisper_still_hears_when_its_second_opinion_cannot_be_fetched(tmp_path, monkeypatch, caplog):
+    def offline(*_):
+        raise Unavailable("No network.")
+
+    (tmp_path / "whisper-base-int8").symlink_to(fetch_whisper("base"))
+    monkeypatch.setattr("audio.recognisers.whisper_model.model_cache", lambda: tmp_path)
+    monkeypatch.setattr("audio.recognisers.whisper_model.from_hub", offline)
+    utterance = Whisper().begin(Hints())
+    utterance.feed(in_room(speech("I spent twelve dollars on lunch.")))
+    words, hearing = interpret(utterance.transcript(), Hints())
+    assert (numbers_in(words), hearing.disputed_words) == (["twelve"], set())
+    assert "no second opinion" in caplog.text
 
 
 @pytest.mark.parametrize("digit", ["two", "eight"])
@@ -117,6 +147,8 @@ def test_a_damaged_whisper_model_is_removed_so_that_it_is_made_again(tmp_path, m
 
 @pytest.mark.parametrize("wants_amount", [False, True])
 def test_whisper_does_not_take_its_own_prompt_for_speech(settings, wants_amount):
-    utterance = load_recogniser(settings).begin(Hints(("Sam",), wants_amount=wants_amount))
-    utterance.feed(music(3, seed=3))
-    assert utterance.transcript().text == ""
+    recogniser = load_recogniser(settings)
+    for sound in (music(3, seed=3), clatter(4, seed=7)):
+        utterance = recogniser.begin(Hints(("Sam",), wants_amount=wants_amount))
+        utterance.feed(sound)
+        assert utterance.transcript().text == ""

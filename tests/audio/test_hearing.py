@@ -27,6 +27,7 @@ def test_each_mishearing_is_mended_and_its_near_miss_is_not(entry):
 
 def test_a_teen_before_a_unit_can_only_be_a_ten():
     assert mend("I lent fifteen three dollars", ()) == "I lent fifty three dollars"
+    assert mend("I lent thirteen eight fifty", ()) == "I lent thirty eight fifty"
     assert mend("split fifteen three ways", ()) == "split fifteen three ways"
 
 
@@ -133,6 +134,30 @@ def test_a_word_in_a_sharers_place_has_to_be_heard_clearly(last):
         assert interpret(Transcript(heard), Hints())[1].unsure_words == unsure
 
 
+def test_a_second_opinion_disputes_what_astonishes_it_but_never_a_known_name():
+    chances = {"Wei": 0.0001, "paid": 0.9, "three": 0.01, "pounds": 0.02, "for": 0.5, "twenty": 0.02}
+    heard = Transcript(
+        tuple(map(Word, chances)), second_opinion=lambda text: tuple(Word(w, chances[w]) for w in text.split())
+    )
+    assert interpret(heard, Hints(("Wei",)))[1].disputed_words == {"three", "pounds"}
+
+
+def test_talk_with_no_number_in_it_gets_no_second_opinion():
+    heard = Transcript((Word("Hello"),), second_opinion=lambda text: (Word("Hello", 0.0),))
+    assert not interpret(heard, Hints())[1].disputed_words
+
+
+def test_a_name_that_is_much_more_like_a_strangers_is_not_taken_for_a_known_one():
+    words, hearing = hear("Amran paid me ten", ["Amara"], ["amran"], {"Amara paid me ten": -3.0})
+    assert (words, hearing.unsure_words) == ("Amran paid me ten", {"amran"})
+
+
+def test_an_unusual_new_name_has_to_be_heard_clearly():
+    for name, unsure in (("Russian", {"russian"}), ("Rosa", set())):
+        heard = (Word("I"), Word("sent"), Word(name, 0.75), Word("ten"))
+        assert interpret(Transcript(heard), Hints())[1].unsure_words == unsure
+
+
 def test_the_back_of_a_repayment_is_not_taken_for_a_name():
     words, _ = hear("Ravi paid back forty", ["Ravi", "Deepak"], ["back"], {"Ravi paid Deepak forty": -3.0})
     assert words == "Ravi paid back forty"
@@ -141,6 +166,7 @@ def test_the_back_of_a_repayment_is_not_taken_for_a_name():
 def test_a_bare_answer_is_a_number_only_after_how_much():
     how_much = OpenQuestion("How much was it?", "amount")
     assert hear("For.", question=how_much)[0] == "four"
+    assert hear("Two hundred and ten years.", question=how_much)[0] == "two hundred and ten euros"
     assert hear("For.")[0] == "For."
     assert hear("Never mind.", question=how_much)[0] == "Never mind."
 

@@ -156,6 +156,14 @@ def test_a_sentence_that_is_doubtful_throughout_is_confirmed_first(quipu):
         ("Sam owes Priya fourteen dollars for lunch.", "done"),
         ("Sam paid Priya twenty dollars.", "done"),
         ("I paid mine two dollars for lunch with Sam.", "asked"),
+        ("I paid it eight dollars for lunch with Sam.", "asked"),
+        ("Sam paid twenty my euros for our lunch.", "asked"),
+        ("Sam paid twenty in euros for our lunch.", "done"),
+        ("Sam my forty dollars for lunch.", "asked"),
+        ("Breakfast of Sam was nineteen, I paid.", "asked"),
+        ("I paid ten for the sofa, split with salmon and Priya.", "asked"),
+        ("Dinner with you is fifty dollars, I paid.", "asked"),
+        ("Sam paid twelve for brunch, split between Sam's night and me.", "asked"),
         ("I paid for two coffees with Sam, eight dollars.", "done"),
         ("I spent ten dollars and cents on drinks.", "asked"),
         ("Sam paid twelve for brunch, split between Sam's and me.", "asked"),
@@ -183,6 +191,8 @@ def test_speech_that_nobody_would_say_is_not_taken_as_heard(quipu, words, status
         ("In a paid seventeen pounds for the museum, split between Sam and me", "a", "asked"),
         ("I lent Sam at eighty", "at", "asked"),
         ("I paid fifty dollars for gas", "paid", "asked"),
+        ("I paid twenty for snacks with Sam and brush it", "brush", "asked"),
+        ("Just paid twelve for snacks, split between Sam and me", "just", "asked"),
         ("Island, Sam, sixty nine", "sam", "declined"),
         ("I paid twenty dollars for brunch with Sam", "brunch", "done"),
         ("I spent twenty dollars on snacks", "snacks", "done"),
@@ -191,6 +201,24 @@ def test_speech_that_nobody_would_say_is_not_taken_as_heard(quipu, words, status
 def test_a_doubted_word_stops_a_turn_only_where_it_could_change_it(quipu, words, unsure, status):
     quipu.turn("I lent Sam 5")
     assert quipu.turn(words, hearing=Hearing(frozenset({unsure}))).status == status
+
+
+@pytest.mark.parametrize(
+    "disputed, status", [("three", "asked"), ("with", "asked"), ("kayak", "done"), ("the", "done"), ("for", "done")]
+)
+def test_a_disputed_word_is_confirmed_unless_it_only_says_what_the_money_was_for(quipu, disputed, status):
+    hearing = Hearing(disputed_words=frozenset({disputed}))
+    assert quipu.turn("I paid three pounds for the kayak with Sam", hearing=hearing).status == status
+
+
+@pytest.mark.parametrize("unsure, status", [({"four", "hundred"}, "asked"), ({"four"}, "done")])
+def test_an_answer_that_is_doubtful_throughout_is_confirmed_first(quipu, unsure, status):
+    quipu.turn("I paid for coffee with Sam")
+    assert quipu.turn("four hundred", hearing=Hearing(frozenset(unsure))).status == status
+
+
+def test_a_statement_that_is_doubtful_throughout_is_not_kept(quipu):
+    assert quipu.turn("I let Sam in", hearing=Hearing(frozenset({"i", "let", "sam", "in"}))).status == "declined"
 
 
 def test_what_was_nearly_heard_as_money_is_not_kept_as_a_fact(quipu):
