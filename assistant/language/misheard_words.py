@@ -32,15 +32,12 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     loose = doubted.intersection([*said.free("word"), *said.of_kind("currency")])
     if len(loose) > 1 and not said.of_kind("number"):
         return loose  # Any of them may have been the amount.
-    found = (
-        oddities(marks)
-        | _disputed(marks, hearing.disputed_words, commands)
-        | {
-            mark
-            for index, mark in enumerate(marks)
-            if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
-        }
-    )
+    found = oddities(marks) | _disputed(marks, hearing.disputed_words, commands)
+    found |= {
+        mark
+        for index, mark in enumerate(marks)
+        if mark in doubted and (_may_be_a_name(marks, index) or _may_be_of_an_amount(marks, index))
+    }
     if (involved := people_of(commands)) and ME not in involved:
         found |= _may_be_the_speaker(said)
     found |= doubted.intersection(_after_the_sharers(marks))
