@@ -32,7 +32,7 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     loose = doubted.intersection([*said.free("word"), *said.of_kind("currency")])
     if len(loose) > 1 and not said.of_kind("number"):
         return loose  # Any of them may have been the amount.
-    found = oddities(marks) | _disputed(marks, hearing.disputed_words, commands)
+    found = oddities(marks) | _disputed(said, hearing.disputed_words, commands)
     found |= {
         mark
         for index, mark in enumerate(marks)
@@ -49,25 +49,30 @@ def misheard(said: Said, commands: Sequence[Command]) -> set[Mark]:
     return found
 
 
-def _disputed(marks: Sequence[Mark], words: frozenset[str], commands: Sequence[Command]) -> set[Mark]:
+def _disputed(said: Said, words: frozenset[str], commands: Sequence[Command]) -> set[Mark]:
     """What an entry was for does not move its money, so a dispute over that is let pass."""
     described = " ".join(command.description for command in commands if isinstance(command, Expense | Payment))
     mattering = words - {*described.lower().split(), *wordlist("undisputed")}
+    marks, involved = said.marks, people_of(commands)
+    to_spell = {mark for mark in _strangers(said) if mark.text in involved}  # `check_names` asks about these.
     return {
         mark
         for index, mark in enumerate(marks)
         if not mattering.isdisjoint(mark.text.lower().split())
+        and mark not in to_spell
         and not (mark.word == "for" and at(marks, index - 1).kind == "number")  # It sounds just like "four".
     }
 
 
 def _may_be_the_speaker(said: Said) -> set[Mark]:
     """Few entries leave the speaker out, and "me" and "our" are short enough to be taken for a name."""
+    sharers = [mark for mark in said.of_kind("person") if mark.role == "among"]
+    return _strangers(said).union(sharers[2:][-1:])  # Whisper carries a long list on with the names in its prompt.
+
+
+def _strangers(said: Said) -> set[Mark]:
     known = known_names(said.context)
-    people = said.of_kind("person")
-    strangers = {mark for mark in people if mark.word not in known and mark.value.kind == "named"}
-    sharers = [mark for mark in people if mark.role == "among"]
-    return strangers.union(sharers[2:][-1:])  # Whisper carries a long list on with the names in its prompt.
+    return {mark for mark in said.of_kind("person") if mark.word not in known and mark.value.kind == "named"}
 
 
 def _after_the_sharers(marks: Sequence[Mark]) -> list[Mark]:

@@ -33,7 +33,8 @@ def check_names(commands: Sequence[Command], context: Context, settled: Mapping[
             )
             question = f"Is {name} the same person as {listed(meant, 'or')}, or someone new?"
             raise Doubt(question, "near_name", key=f"name:{name}", options=options, yes_no=True)
-        if context.hearing and set(fold(name).split()) & context.hearing.unsure_words:
+        hearing = context.hearing
+        if hearing and {*fold(name).split(), *name.lower().split()} & (hearing.unsure_words | hearing.disputed_words):
             spelled = "-".join(name.upper())
             question = f"I heard a new name, {name}: {spelled}. Is that right? If not, spell it for me."
             raise Doubt(

@@ -112,8 +112,9 @@ def test_an_amount_that_the_recogniser_is_torn_over_is_asked_about(quipu):
     assert quipu.turn("fifty").to_json()["balances"]["USD"]["me"] == "50.00"
 
 
-def test_a_new_name_that_was_not_clearly_heard_can_be_spelled(quipu):
-    assert quipu.turn("I lent Shea ten dollars", hearing=Hearing(frozenset({"shea"}))).status == "asked"
+@pytest.mark.parametrize("doubt", ["unsure_words", "disputed_words"])
+def test_a_new_name_that_was_not_clearly_heard_can_be_spelled(quipu, doubt):
+    assert quipu.turn("I lent Shea ten dollars", hearing=Hearing(**{doubt: frozenset({"shea"})})).status == "asked"
     assert "Shay" in quipu.turn("no, S-H-A-Y").to_json()["balances"]["USD"]
 
 
