@@ -4,16 +4,9 @@ People whose balances sum to zero can settle among themselves in one transfer fe
 transfers come from cutting everyone into as many such sets as possible, which takes a search over all subsets.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 EXACT_UP_TO = 16
 
@@ -82,9 +75,8 @@ def _good(nets: list[int]) -> list[_Move]:
 
 
 def _fewest(nets: list[int]) -> list[_Move]:
-    size = len(nets)
-    zero, most = _zero_sets(nets)
-    [smallest] = (zero & (most == 1)).nonzero()
+    size, most = len(nets), _zero_sets(nets)
+    smallest = [subset for subset, parts in most.items() if parts == 1]
 
     @cache
     def settle(subset: int) -> tuple[int, list[_Move]]:
@@ -98,8 +90,8 @@ def _fewest(nets: list[int]) -> list[_Move]:
         if not people:
             return 0, []
         first = next(place for place in range(size) if people >> place & 1 and nets[place] < 0)
-        fitting = smallest[(smallest & ~people == 0) & (smallest >> first & 1 == 1)]
-        choices = fitting[most[people ^ fitting] == most[people] - 1].tolist()
+        fitting = (subset for subset in smallest if subset >> first & 1 and not subset & ~people)
+        choices = [subset for subset in fitting if most[people ^ subset] == most[people] - 1]
         # The first debtor's transfers outweigh all later ones, so only the sets that tie on those need a search.
         theirs = {subset: settle(subset)[0] >> 64 * (size * (size - first - 1) + 1) for subset in choices}
         top = max(theirs.values())
@@ -110,18 +102,26 @@ def _fewest(nets: list[int]) -> list[_Move]:
     return best((1 << size) - 1)[1]
 
 
-def _zero_sets(nets: list[int]) -> tuple[NDArray[np.bool_], NDArray[np.int8]]:
-    """For each subset, as a bit mask: whether it sums to zero, and the most zero-sum sets that it can be cut into."""
-    import numpy as np  # Only a plan needs it, and every report imports this module.
-
-    sums = np.zeros(1, dtype=object)
+def _zero_sets(nets: list[int]) -> dict[int, int]:
+    """For each subset that sums to zero, as a bit mask: the most such sets that it can be cut into."""
+    sums = [0]
     for net in nets:
-        sums = np.concatenate([sums, sums + net])
-    zero = np.asarray(sums == 0, dtype=np.bool_)
-    sizes = np.bitwise_count(np.arange(len(sums)))
-    most = np.zeros(len(sums), dtype=np.int8)
-    for size in range(1, len(nets) + 1):
-        subsets = np.flatnonzero(sizes == size)
-        without_one = [most[subsets & ~(1 << place)] for place in range(len(nets))]
-        most[subsets] = np.max(without_one, axis=0) + zero[subsets]
-    return zero, most
+        sums += [total + net for total in sums]
+    most: dict[int, int] = {}
+    parts, found = 0, [subset for subset, total in enumerate(sums) if not total]
+    while found:
+        most |= dict.fromkeys(found, parts)
+        # What is left of a zero-sum set without a smaller one sums to zero too, and so is one part more.
+        parts, found = parts + 1, _holding_another(found, len(nets))
+    return most
+
+
+def _holding_another(subsets: list[int], size: int) -> list[int]:
+    """Those that have another of them inside. A family of subsets is one integer, with a bit for each."""
+    family, larger = sum(1 << subset for subset in subsets), 0
+    for place in range(size):
+        step = 1 << place
+        without_them = int(("0" * step + "1" * step) * (1 << size - place - 1), 2)
+        larger |= ((family | larger) & without_them) << step
+    is_larger = f"{larger:0{1 << size}b}"[::-1]
+    return [subset for subset in subsets if is_larger[subset] == "1"]
