@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import ConfigDict, ValidationError
 
 from assistant.errors import BadInput, Unavailable
 from assistant.paths import CONFIG_FILE, default_home, private_file
+from assistant.settings import environment
 from assistant.settings.app import AppSettings
 from assistant.settings.cloud import CloudSettings
 from assistant.settings.exchange import ExchangeSettings
@@ -20,16 +20,14 @@ from assistant.settings.voice import VoiceSettings
 
 
 class Settings(
-    BaseSettings,
-    AppSettings,
-    ServerSettings,
-    CloudSettings,
-    ExchangeSettings,
-    VoiceSettings,
-    MemorySettings,
-    GeneralSettings,
+    AppSettings, ServerSettings, CloudSettings, ExchangeSettings, VoiceSettings, MemorySettings, GeneralSettings
 ):
-    model_config = SettingsConfigDict(env_prefix="QUIPU_", env_ignore_empty=True, hide_input_in_errors=True)
+    """What the arguments leave out is taken from the `QUIPU_*` variables."""
+
+    model_config = ConfigDict(extra="forbid", validate_default=True, hide_input_in_errors=True)
+
+    def __init__(self, /, **chosen: Any) -> None:
+        super().__init__(**environment.beneath(chosen, type(self)))
 
 
 def load_settings(**chosen: Any) -> Settings:
@@ -43,7 +41,7 @@ def load_settings(**chosen: Any) -> Settings:
 
 def environment_settings() -> dict[str, Any]:
     try:
-        return EnvSettingsSource(Settings)()
+        return environment.beneath({}, Settings)
     except ValueError as error:
         raise BadInput(f"A QUIPU_ variable cannot be read: {error}.") from error
 

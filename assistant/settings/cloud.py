@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 
-class CloudSettings(BaseModel):
+class CloudSettings(BaseModel, defer_build=True):
     provider: Literal["local", "openai", "bedrock"] = Field(
         "local", description="The language model for what Quipu does not follow itself: local (none), openai, bedrock."
     )

@@ -32,7 +32,7 @@ def _windows_locale() -> str:
     return ""
 
 
-class GeneralSettings(BaseModel):
+class GeneralSettings(BaseModel, defer_build=True):
     home: Path = Field(default_factory=default_home, description="The folder for data, settings and logs.")
     user: str = Field("default", description="Whose ledger and memory to open. Created on first use.")
     currency: str = Field("USD", description="The home currency, for amounts that name none.")

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 
-class MemorySettings(BaseModel):
+class MemorySettings(BaseModel, defer_build=True):
     embedder: Literal["local", "openai", "bedrock"] = Field(
         "local", description="What makes the vectors. After changing it, run `quipu memory reindex`."
     )

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 
-class ServerSettings(BaseModel):
+class ServerSettings(BaseModel, defer_build=True):
     reconnect_seconds: float = Field(
         10, ge=0, le=60, description="How long to keep trying a database server that has stopped answering."
     )

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 
-class VoiceSettings(BaseModel):
+class VoiceSettings(BaseModel, defer_build=True):
     engine: Literal["whisper", "vosk", "realtime"] = Field(
         "whisper", description="What hears you: whisper or vosk on this device, or realtime at OpenAI."
     )
