@@ -9,7 +9,7 @@ from assistant.errors import QuipuError
 from assistant.text import one_line
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
-_NEW_OBJECTS_PER_COLLECTION = 50_000  # At the default, the collector keeps going through what the imports have made.
+_NEW_OBJECTS_PER_COLLECTION = 200_000  # More than the imports make, none of which is garbage.
 
 
 def main() -> None:
