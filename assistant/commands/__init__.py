@@ -1,17 +1,68 @@
 """The typed commands that typing, speech, language models and agents all end in."""
 
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from assistant.commands import bills, couples, currencies, dialogue, household, memory, money, reminders, reports, rules
 
-if TYPE_CHECKING:
-    from assistant.commands.union import Command as Command
-else:
-
-    def __getattr__(name: str) -> object:
-        """Making every dataclass takes a tenth of a read-only command's time, so each module waits until it is used."""
-        if name == "Command":
-            return import_module(f"{__name__}.union").Command
-        if name.isidentifier() and find_spec(f"{__name__}.{name}"):
-            return import_module(f"{__name__}.{name}")
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+Command = (
+    money.Expense
+    | money.Payment
+    | money.SettleUp
+    | money.Refund
+    | money.Undo
+    | money.Edit
+    | household.NamePeople
+    | household.AddPerson
+    | household.Nickname
+    | household.Rename
+    | household.Merge
+    | household.SetGroup
+    | household.LeaveGroup
+    | household.Move
+    | household.CancelMove
+    | household.Repeat
+    | household.StopRepeating
+    | couples.Couple
+    | couples.Uncouple
+    | currencies.Convert
+    | currencies.KeepRate
+    | reminders.Remind
+    | reminders.ShowReminders
+    | reminders.Dismiss
+    | reminders.Budget
+    | reminders.ShowBudgets
+    | reminders.DropBudget
+    | bills.ChangeBill
+    | bills.PauseBill
+    | bills.ResumeBill
+    | bills.PostBills
+    | bills.ReviewBills
+    | bills.PayShare
+    | reports.ShowUnpaid
+    | reports.ShowBalance
+    | reports.ShowPlan
+    | reports.ShowStatement
+    | reports.Explain
+    | reports.ShowSpending
+    | reports.ShowEntries
+    | reports.ShowSummary
+    | reports.Compare
+    | reports.ShowAverage
+    | reports.ShowTurn
+    | reports.WhatIf
+    | reports.ShowList
+    | reports.Export
+    | reports.WriteUp
+    | rules.TeachRule
+    | rules.ShowRules
+    | rules.ForgetRules
+    | memory.Remember
+    | memory.Recall
+    | memory.Forget
+    | memory.Why
+    | dialogue.Ask
+    | dialogue.Confirm
+    | dialogue.Cancel
+    | dialogue.Say
+    | dialogue.Decline
+    | dialogue.Decide
+    | dialogue.ShowApprovals
+)

@@ -1,14 +1,14 @@
 """Commands about a recurring bill that is already set up. `subject` is what the bill is called."""
 
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from assistant.commands.frozen import frozen
 from assistant.commands.money import Paid, Share
 from assistant.commands.rules import Follows
 
 
-@dataclass(frozen=True)
+@frozen
 class ChangeBill:
     """Give a recurring bill a new price, payer or parts from a day on. What is not given stays as it is."""
 
@@ -21,7 +21,7 @@ class ChangeBill:
     follows: Follows | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class PauseBill:
     """Skip a recurring bill from `start` (today) on: so many `times`, or up to `end`, or else until it is resumed."""
 
@@ -31,7 +31,7 @@ class PauseBill:
     times: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ResumeBill:
     """Post a paused or skipped recurring bill again, from a day on."""
 
@@ -39,19 +39,19 @@ class ResumeBill:
     day: date | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class PostBills:
     """Post every recurring bill that is due, however far the date has jumped."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ReviewBills:
     """Raise the next thing that moves and changes have left open, in bills from a day on."""
 
     since: date
 
 
-@dataclass(frozen=True)
+@frozen
 class PayShare:
     """Record that someone paid what is unpaid of their share of the latest such bill, and nothing else."""
 

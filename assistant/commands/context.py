@@ -1,11 +1,12 @@
 """What is known when words are read: plain data, gathered from the database beforehand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from assistant.commands.frozen import frozen
 from assistant.commands.household import Repeat
 from assistant.commands.money import Expense, Payment, Refund
 from assistant.commands.rules import Rule
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from assistant.commands import Command
 
 
-@dataclass(frozen=True)
+@frozen
 class Hearing:
     """A recogniser's doubts about words that were spoken."""
 
@@ -23,13 +24,13 @@ class Hearing:
     disputed_words: frozenset[str] = frozenset()  # As `unsure_words`. Quipu's own recognisers leave it empty.
 
 
-@dataclass(frozen=True)
+@frozen
 class KnownPerson:
     name: str
     nicknames: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Membership:
     person: str
     joined: date | None = None
@@ -37,7 +38,7 @@ class Membership:
     succeeds: str | None = None  # Whose part they took over.
 
 
-@dataclass(frozen=True)
+@frozen
 class Label:
     """A fact that lets a word stand for people. `people` leaves out the speaker."""
 
@@ -47,7 +48,7 @@ class Label:
     members: tuple[Membership, ...] = ()  # With the speaker, and only once somebody has come or gone.
 
 
-@dataclass(frozen=True)
+@frozen
 class KnownGroup:
     name: str
     members: tuple[Membership, ...] = ()
@@ -59,7 +60,7 @@ class KnownGroup:
         return tuple(dict.fromkeys(present))
 
 
-@dataclass(frozen=True)
+@frozen
 class KnownRule:
     id: str
     rule: Rule
@@ -67,7 +68,7 @@ class KnownRule:
     undecided: bool = False  # Moves have left its parts open, and `rule` only says who is there.
 
 
-@dataclass(frozen=True)
+@frozen
 class PastEntry:
     """An entry that still stands. `command` would post it again, with its date and currency filled in."""
 
@@ -83,7 +84,7 @@ class PastEntry:
     command: Expense | Payment | Refund
 
 
-@dataclass(frozen=True)
+@frozen
 class PastTurn:
     words: str
     reply: str
@@ -93,7 +94,7 @@ class PastTurn:
     entry_ids: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Debt:
     debtor: str
     creditor: str
@@ -101,7 +102,7 @@ class Debt:
     amount: Decimal
 
 
-@dataclass(frozen=True)
+@frozen
 class OpenQuestion:
     """The kinds that the conversation asks are below; any other is the resolver's own, with its `state`."""
 
@@ -120,7 +121,7 @@ NEW_PARTS = "new_parts"  # Of the bill or rule `state["subject"]`, from `state["
 CHOICE = "choice"  # One of `state["options"]`, a label each, picks the command at the same place in `commands`.
 
 
-@dataclass(frozen=True)
+@frozen
 class Context:
     today: date
     now: datetime | None = None  # When the words were said, in the user's time zone.

@@ -1,16 +1,16 @@
 """Commands about people who settle as one."""
 
-from dataclasses import dataclass
+from assistant.commands.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Couple:
     """These people keep their own shares, and settle up as one wallet."""
 
     people: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Uncouple:
     """These people settle up for themselves again."""
 

@@ -1,12 +1,13 @@
 """Commands that take money from one currency to another."""
 
-from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from typing import Self
 
+from assistant.commands.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Quote:
     """One unit of `currency` is `rate` units of `into`."""
 
@@ -19,7 +20,7 @@ class Quote:
         return type(self)(self.into, self.currency, 1 / self.rate, self.published)
 
 
-@dataclass(frozen=True)
+@frozen
 class Exchange:
     """The currency to put figures in. Without a quote, a trip's own rate holds, and else the reference rate."""
 
@@ -27,7 +28,7 @@ class Exchange:
     quotes: tuple[Quote, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Convert:
     """Turn the open debts in `currency` (or in every other) into debts in another: a trip's, or everyone's."""
 
@@ -38,7 +39,7 @@ class Convert:
     day: date | None = None  # Whose reference rate to offer. The entries are dated today.
 
 
-@dataclass(frozen=True)
+@frozen
 class KeepRate:
     """Keep a rate for a trip, to show and convert its figures at. It posts nothing."""
 

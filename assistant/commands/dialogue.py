@@ -1,10 +1,12 @@
 """Commands that steer the conversation itself."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from assistant.commands.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Ask:
     """Post nothing, and put a question. `state` is what the asker needs to make sense of the answer.
 
@@ -16,24 +18,24 @@ class Ask:
     state: dict[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Confirm:
     """Yes: carry out the commands that the open question was holding."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Cancel:
     """No, or never mind: drop the open question."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Say:
     """Just reply: to a greeting, to thanks, to a request for help."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Decline:
     """Post nothing, and say why. With `puzzled`, the words were not followed, and a language model may try."""
 
@@ -41,7 +43,7 @@ class Decline:
     puzzled: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Decide:
     """Approve or deny what an agent proposed. With no id, the one request that is waiting."""
 
@@ -52,6 +54,6 @@ class Decide:
     place: int | None = None  # Instead of an id: 2 for "the second one" of those waiting, and -1 for the last.
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowApprovals:
     """Read back what agents have proposed and are waiting on."""

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal, Self, get_args
+
+from assistant.commands.frozen import frozen
 
 # tests/training/NOTATION.md says what each means. The reader's heads are in this order.
 Act = Literal[
@@ -41,7 +43,7 @@ UNMARKED: tuple[Act, ...] = (
 PEOPLE: tuple[Role, ...] = ("payer", "sharer", "owes", "without", "person", "joins", "leaves")
 
 
-@dataclass(frozen=True)
+@frozen
 class Slot:
     role: Role
     text: str
@@ -49,7 +51,7 @@ class Slot:
     link: int = 0  # Slots with the same link go together: a figure and its people, a pronoun and its name.
 
 
-@dataclass(frozen=True)
+@frozen
 class Frame:
     """One thing said. A turn may hold several."""
 
@@ -91,7 +93,7 @@ class Frame:
         return replace(self, slots=tuple(replace(s, role=new) if s.role == old else s for s in self.slots))
 
 
-@dataclass(frozen=True)
+@frozen
 class Rival:
     """Another reading of the same words, which differs from the best in one decision."""
 
@@ -100,7 +102,7 @@ class Rival:
     rivals: Callable[[], tuple["Rival", ...]] = field(default=tuple, compare=False)  # Its own, made only if asked for.
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     frames: tuple[Frame, ...]
     rivals: tuple[Rival, ...] = ()  # The likeliest first.

@@ -1,10 +1,10 @@
 """Commands about people, groups and bills that come round again."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
 from assistant.commands.bills import ChangeBill
+from assistant.commands.frozen import frozen
 from assistant.commands.money import Days, Expense
 from assistant.commands.rules import Follows
 
@@ -12,7 +12,7 @@ HOME = "roommates"
 Unit = Literal["day", "week", "month", "year"]
 
 
-@dataclass(frozen=True)
+@frozen
 class NamePeople:
     """Say who a label stands for: "roommates" are Sam and Priya; "sister" is Lena. It is kept as a fact."""
 
@@ -21,14 +21,14 @@ class NamePeople:
     change: Literal["set", "add", "remove"] = "set"
 
 
-@dataclass(frozen=True)
+@frozen
 class AddPerson:
     """Make a name known, so that it is no longer taken for a similar one."""
 
     person: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Nickname:
     """Give a person another name, or remember a spelling that turned out to mean them."""
 
@@ -36,7 +36,7 @@ class Nickname:
     nickname: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Rename:
     """Change a person's name."""
 
@@ -44,7 +44,7 @@ class Rename:
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Merge:
     """Two names were one person all along."""
 
@@ -52,7 +52,7 @@ class Merge:
     into: str
 
 
-@dataclass(frozen=True)
+@frozen
 class SetGroup:
     """Start or change a group or trip. The speaker is a member of any that they start."""
 
@@ -64,7 +64,7 @@ class SetGroup:
     switch: bool = False  # Make it the current group, which "we" then means.
 
 
-@dataclass(frozen=True)
+@frozen
 class LeaveGroup:
     """Stop using a group (the current one, if unnamed), and with `close`, end it."""
 
@@ -72,7 +72,7 @@ class LeaveGroup:
     close: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Move:
     """People move in or out, or join or leave a group, on a day past or future. It belongs to those arriving."""
 
@@ -83,7 +83,7 @@ class Move:
     takes_over: bool = False  # Each who joins takes the part of the leaver at the same place.
 
 
-@dataclass(frozen=True)
+@frozen
 class CancelMove:
     """Take back the latest arrival or departure of each of these people."""
 
@@ -91,7 +91,7 @@ class CancelMove:
     circle: str = HOME
 
 
-@dataclass(frozen=True)
+@frozen
 class Repeat:
     """Post a bill on each due date, from `first_due` on."""
 
@@ -109,7 +109,7 @@ class Repeat:
     follows: Follows | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class StopRepeating:
     """Stop a recurring bill, now or after a day."""
 

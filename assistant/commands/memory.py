@@ -1,9 +1,9 @@
 """Commands that tell memory something, or ask it."""
 
-from dataclasses import dataclass
+from assistant.commands.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Remember:
     """Keep a statement that is neither an entry nor a rule, or a correction of an earlier one."""
 
@@ -13,14 +13,14 @@ class Remember:
     corrects: bool = False  # It is the telling just before, with a misheard word put right.
 
 
-@dataclass(frozen=True)
+@frozen
 class Recall:
     """Answer a question from what Quipu was told, or admit that it does not know."""
 
     question: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Forget:
     """Erase a memory for good. With no subject, the one just told or recalled."""
 
@@ -28,7 +28,7 @@ class Forget:
     everywhere: bool = False  # The user has chosen to erase the words from entries, bills and all else too.
 
 
-@dataclass(frozen=True)
+@frozen
 class Why:
     """Name the rules and facts behind an entry, or behind the last answer, and the words that taught them."""
 

@@ -1,9 +1,10 @@
 """Commands that move money. They hold what was said; the ledger does the sums."""
 
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+
+from assistant.commands.frozen import frozen
 
 ME = "me"
 LOAN = "loan"  # The category of money lent, which is a debt but not spending.
@@ -11,7 +12,7 @@ CONVERSION = "conversion"  # The category of the two payments that move a debt t
 FORGIVEN = "forgiven"  # In the description of a payment that lets a debt go.
 
 
-@dataclass(frozen=True)
+@frozen
 class Paid:
     """Who paid. Payers without an amount cover what is left, equally."""
 
@@ -19,7 +20,7 @@ class Paid:
     amount: Decimal | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Share:
     """One person's part of a bill: an exact amount, a percentage, or else a weight in what is left."""
 
@@ -29,7 +30,7 @@ class Share:
     weight: Decimal = Decimal(1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Item:
     """Part of a bill that only these people share, equally. It comes off before the shares apply."""
 
@@ -38,7 +39,7 @@ class Item:
     description: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Extra:
     """Tax, tip or a fee on top of the price, or a discount if negative, shared in proportion."""
 
@@ -47,7 +48,7 @@ class Extra:
     percent: Decimal | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Rate:
     """Book the entry in another currency, at `rate` units of it for one unit of the currency paid."""
 
@@ -55,7 +56,7 @@ class Rate:
     rate: Fraction
 
 
-@dataclass(frozen=True)
+@frozen
 class Days:
     """Both ends included."""
 
@@ -63,7 +64,7 @@ class Days:
     last: date
 
 
-@dataclass(frozen=True)
+@frozen
 class Expense:
     """Record a bill, or a loan. Its price is `amount` times `count`, or else the sum of its parts."""
 
@@ -85,7 +86,7 @@ class Expense:
     covers: Days | None = None  # The days that the bill is for, if it is split by the days that each was there.
 
 
-@dataclass(frozen=True)
+@frozen
 class Payment:
     """Record money handed over. With no amount, it is `portion` of what the sender owes the receiver."""
 
@@ -104,7 +105,7 @@ class Payment:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class SettleUp:
     """Record a payment of exactly what stands between two people, whichever way it runs."""
 
@@ -114,7 +115,7 @@ class SettleUp:
     day: date | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Refund:
     """Record money back on an expense, shared as it was. With no amount, it is `portion` of what is left of it."""
 
@@ -125,14 +126,14 @@ class Refund:
     day: date | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Undo:
     """Reverse an entry. With no id, take back the last thing that the speaker recorded or corrected."""
 
     entry_id: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Edit:
     """Reverse an entry and post its corrected form."""
 

@@ -1,12 +1,13 @@
 """A typed question: what is being resolved, what it lacks, and the options. An answer fills the gap."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Self
 
 from assistant.commands.frame import Frame, Role, Slot
+from assistant.commands.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """What the resolver works on: the frames of a turn, or the commands of a model, a form or a statement's row."""
 
@@ -20,7 +21,7 @@ class Request:
         return replace(self, decided={**self.decided, key: value}, learned=(*self.learned, *learned))
 
 
-@dataclass(frozen=True)
+@frozen
 class Option:
     label: str  # An answer picks it by these words.
     value: str = "yes"
@@ -28,7 +29,7 @@ class Option:
     frames: tuple[Frame, ...] = ()  # Another reading, which takes the place of the request's.
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     """A closed question has `options`, and settles `key`. An open one `wants` a slot."""
 

@@ -1,15 +1,16 @@
 """Commands that have Quipu speak up later: reminders, and budgets."""
 
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Literal
+
+from assistant.commands.frozen import frozen
 
 Unit = Literal["day", "week", "month", "year"]
 BudgetUnit = Literal["day", "week", "month", "quarter", "year", "total"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Remind:
     """Say this on or after a day, until it is dismissed. With a `unit`, it comes round again."""
 
@@ -19,14 +20,14 @@ class Remind:
     every: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowReminders:
     """Read back the reminders that are due by a day, or with None, all of them."""
 
     by: date | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Dismiss:
     """Dismiss the reminder with these words, or with none, the one that is due."""
 
@@ -37,7 +38,7 @@ class Dismiss:
     until: date | None = None  # It is only put off, to this day.
 
 
-@dataclass(frozen=True)
+@frozen
 class Budget:
     """Warn when the speaker's share passes `amount` in a calendar `unit`, or in total."""
 
@@ -49,14 +50,14 @@ class Budget:
     group: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowBudgets:
     """Say how the budgets on a subject stand, or with none, all of them."""
 
     subject: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class DropBudget:
     """Stop watching the budget on a subject, or with none, the only one."""
 

@@ -1,15 +1,15 @@
 """Commands that ask about the ledger, and post nothing."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
 from assistant.commands.currencies import Exchange
+from assistant.commands.frozen import frozen
 from assistant.commands.money import ME, Expense
 from assistant.commands.reminders import Unit
 
 
-@dataclass(frozen=True)
+@frozen
 class Search:
     """Which entries are meant. Given both a subject and a category, an entry may match either."""
 
@@ -22,7 +22,7 @@ class Search:
     currency: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowBalance:
     """What `person` owes and is owed: by `other` alone if given, else by everyone, largest first."""
 
@@ -31,7 +31,7 @@ class ShowBalance:
     into: Exchange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowPlan:
     """Who pays whom, in the fewest transfers, for everyone to be square."""
 
@@ -39,7 +39,7 @@ class ShowPlan:
     into: Exchange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowStatement:
     """The entries behind what stands between two people."""
 
@@ -47,7 +47,7 @@ class ShowStatement:
     other: str = ME
 
 
-@dataclass(frozen=True)
+@frozen
 class Explain:
     """Say how these people's shares of an entry were worked out, or with none named, everyone's."""
 
@@ -55,14 +55,14 @@ class Explain:
     people: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowUnpaid:
     """Who has not yet paid their share of the latest such bill, or with no subject, of the recurring bills."""
 
     search: Search = Search()
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowSpending:
     """A person's share of the matching bills, with what they paid out. With `person` None, the bills' total."""
 
@@ -72,7 +72,7 @@ class ShowSpending:
     into: Exchange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowEntries:
     """Read back matching entries, with amount, date, payer and shares."""
 
@@ -83,7 +83,7 @@ class ShowEntries:
     payer: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowSummary:
     """Sum up a month or a trip: the total, the speaker's share, and what it went on."""
 
@@ -91,7 +91,7 @@ class ShowSummary:
     into: Exchange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Compare:
     """Set a person's share of spending in each search side by side. With `person` None, the totals."""
 
@@ -100,7 +100,7 @@ class Compare:
     into: Exchange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowAverage:
     """A person's share of the matching bills for each `unit` of time, or with none, for each bill."""
 
@@ -110,7 +110,7 @@ class ShowAverage:
     into: Exchange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowTurn:
     """Whose turn it is to pay, among these people or else those who share such bills."""
 
@@ -118,21 +118,21 @@ class ShowTurn:
     people: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class WhatIf:
     """Work out the shares of a bill without recording it."""
 
     expense: Expense
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowList:
     """List what Quipu keeps of one kind."""
 
     of: Literal["people", "groups", "bills", "insights"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Export:
     """Write matching entries as CSV to the configured S3 bucket, or to a file in Quipu's folder."""
 
@@ -140,7 +140,7 @@ class Export:
     to: Literal["s3", "file"] = "s3"
 
 
-@dataclass(frozen=True)
+@frozen
 class WriteUp:
     """Write what is owed as a message or a page, for some people, a group, or with neither everyone."""
 

@@ -1,14 +1,14 @@
 """Rules: a typed action, kept beside the words that taught it."""
 
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+from assistant.commands.frozen import frozen
 from assistant.commands.money import Share
 
 
-@dataclass(frozen=True)
+@frozen
 class Follows:
     """A split that goes by who is in a circle on the entry's date."""
 
@@ -16,26 +16,26 @@ class Follows:
     whole: bool = True  # It is for all of them, and so for newcomers too.
 
 
-@dataclass(frozen=True)
+@frozen
 class SplitLike:
     shares: tuple[Share, ...]
     kind: Literal["split"] = "split"
     follows: Follows | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class PaidBy:
     person: str
     kind: Literal["payer"] = "payer"
 
 
-@dataclass(frozen=True)
+@frozen
 class InCurrency:
     currency: str
     kind: Literal["currency"] = "currency"
 
 
-@dataclass(frozen=True)
+@frozen
 class CountsAs:
     """The subject (a shop, say) belongs to this category, which may be one of the user's own."""
 
@@ -43,20 +43,20 @@ class CountsAs:
     kind: Literal["alias"] = "alias"
 
 
-@dataclass(frozen=True)
+@frozen
 class AskAbove:
     amount: Decimal
     currency: str | None = None  # None is the home currency.
     kind: Literal["threshold"] = "threshold"
 
 
-@dataclass(frozen=True)
+@frozen
 class LeaveOut:
     person: str
     kind: Literal["exception"] = "exception"
 
 
-@dataclass(frozen=True)
+@frozen
 class Weigh:
     """In a split that is otherwise equal, this person counts for so many."""
 
@@ -65,7 +65,7 @@ class Weigh:
     kind: Literal["weight"] = "weight"
 
 
-@dataclass(frozen=True)
+@frozen
 class Instruction:
     """Not about money: only a language model can follow it."""
 
@@ -75,7 +75,7 @@ class Instruction:
 Action = SplitLike | PaidBy | InCurrency | CountsAs | AskAbove | LeaveOut | Weigh | Instruction
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     """With neither subject nor category, it applies to everything."""
 
@@ -101,7 +101,7 @@ class Rule:
         return "|".join([self.action.kind, about, self.group or "", detail or "", str(self.until or "")]).casefold()
 
 
-@dataclass(frozen=True)
+@frozen
 class TeachRule:
     """Keep a rule for later entries. It posts nothing."""
 
@@ -109,14 +109,14 @@ class TeachRule:
     shared: bool = False  # With the household.
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowRules:
     """Read back these rules, or with None, all of them."""
 
     rule_ids: tuple[str, ...] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ForgetRules:
     """Erase rules for good."""
 
