@@ -196,13 +196,12 @@ def _tree() -> dict[str, dict[str, Any]]:
 
 @cache
 def _index() -> dict[str, _Term]:
-    return {
-        fold(" ".join(name.split())).replace("'", "").replace(" n ", " and "): _Term(category, field == "called")
-        for field in ("things", "called")
-        for category, entry in _tree().items()
-        for name in entry.get(field, "").split(",")
-        if name.strip()
-    }
+    index: dict[str, _Term] = {}
+    for field in ("things", "called"):
+        for category, entry in _tree().items():
+            names = fold(entry.get(field, "")).replace("'", "").replace(" n ", " and ").split(",")
+            index |= dict.fromkeys(filter(None, map(str.strip, names)), _Term(category, field == "called"))
+    return index
 
 
 def _lookup(words: Sequence[str]) -> _Term | None:

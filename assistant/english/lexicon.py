@@ -25,21 +25,28 @@ def wordlist(name: str, file: str = "words") -> frozenset[str]:
 
 
 @cache
-def _dictionary() -> list[str]:
+def _dictionary() -> str:
+    """Lines of "word,part of speech,base forms", sorted by word."""
     # LemmInflect's table has 70,000 common words and no proper names. Its own loader takes 0.3 s and imports numpy.
     path = Path(str(distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")))
-    return sorted(gzip.decompress(path.read_bytes()).decode().splitlines())
+    return gzip.decompress(path.read_bytes()).decode()
 
 
 @lru_cache(maxsize=8192)
 def _senses(word: str) -> dict[str, str]:
     """Each part of speech that a word can be, with its base form as that."""
-    rows, senses = _dictionary(), {}
-    at = bisect_left(rows, f"{word},")
-    while at < len(rows) and rows[at].startswith(f"{word},"):
-        _, part, bases = rows[at].split(",", 2)
-        senses[part] = bases.split("/")[0]
-        at += 1
+    text, senses = _dictionary(), {}
+
+    def word_around(at: int) -> str:
+        start = text.rfind("\n", 0, at) + 1
+        return text[start : text.index(",", start)]
+
+    # Searched where it lies: splitting it into lines would take longer than a short command's every look-up.
+    at = bisect_left(range(len(text)), word, key=word_around)
+    while text.startswith(f"{word},", at):
+        end = text.index("\n", at)
+        _, part, bases = text[at:end].split(",", 2)
+        senses[part], at = bases.split("/")[0], end + 1
     return senses
 
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Literal
 
-from rapidfuzz import fuzz
-
 from assistant.commands.codec import decode
 from assistant.commands.context import Label
 from assistant.commands.money import ME
@@ -107,6 +105,8 @@ def keep(
 
 def put_right(change: Change, statement: Statement, telling: rows.Telling, misheard: Sequence[Memory]) -> Written:
     """Replace whichever of the facts just told is most like it. No judge is needed: the user has said so."""
+    from rapidfuzz import fuzz  # Slow to load, and seldom needed.
+
     old = max(misheard, key=lambda each: fuzz.ratio(each.words, statement.text))
     if old.words == statement.text:
         return Written(old, "confirmed")

@@ -4,12 +4,9 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from assistant import downloads
 from assistant.errors import Unavailable
-from assistant.store.vectors import DIMENSIONS
+from assistant.store.vectors import DIMENSIONS, Vector
 
 REPO = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
@@ -51,7 +48,9 @@ class MiniLM:
                 folder = vocabulary.parents[2]
                 raise Unavailable(f"The embedding model is damaged. Delete {folder} and try again.") from error
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str]) -> Vector:
+        import numpy as np
+
         self.load()
         # The model's 384 dimensions are padded with zeros, which keeps cosines.
         vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)

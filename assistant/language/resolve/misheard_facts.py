@@ -2,8 +2,6 @@
 
 import re
 
-from rapidfuzz.distance import Indel
-
 from assistant.commands.context import Context
 from assistant.commands.memory import Remember
 from assistant.commands.questions import Request
@@ -59,6 +57,8 @@ def fact_put_right(request: Request, context: Context) -> Remember | None:
 
 def _taken_for(right: str, wrong: str | None, fact: str, *, cued: bool) -> _Span | None:
     """None unless one stretch of the fact stands out."""
+    from rapidfuzz.distance import Indel  # Slow to load, and seldom needed.
+
     words = list(_WORD.finditer(fact))
     figures = [word.span() for word in words if re.search(r"\d", word[0])]
     if cued and not wrong and len(figures) == 1 and all(map(figures_in, right.split())):

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rapidfuzz.distance import OSA
-
 from assistant.commands import Command
 from assistant.commands.bills import ChangeBill, PayShare
 from assistant.commands.couples import Couple
@@ -84,6 +82,8 @@ def _people(command: Command) -> Iterator[str]:
 
 
 def _is_near(one: str, other: str) -> bool:
+    from rapidfuzz.distance import OSA  # Slow to load, and seldom needed.
+
     if one.split()[:-1] and one.split()[:-1] == other.split()[:-1]:
         return len(one.split()[-1]) > 1 and _is_near(one.split()[-1], other.split()[-1])  # Chris P is not Chris T.
     return OSA.distance(one, other, score_cutoff=1) <= 1 or _sound(one) == _sound(other)
