@@ -100,7 +100,11 @@ NAMES = {
         "building": "assistant.downloads.building",
         "discard": "assistant.downloads.discard",
     },
-    "assistant.conversation.handlers.bills": {"anything_due": "assistant.conversation.handlers.due.anything_due"},
+    "assistant.conversation.context": {"understood": "assistant.conversation.prepare.understood"},
+    "assistant.conversation.handlers.bills": {
+        "anything_due": "assistant.conversation.handlers.due.anything_due",
+        "bills_in_words": "assistant.conversation.replies.bills.bills_in_words",
+    },
     "ui.cli.household": {name: f"ui.cli.bills.{name}" for name in ("bills", "list_bills", "add", "stop", "post")},
     "assistant.conversation.outcome": {"carry_out": "assistant.conversation.dispatch.carry_out"},
     "assistant.approvals.requests": {"erase_words": "assistant.memory.forgetting.erase_words"},

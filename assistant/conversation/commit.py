@@ -12,7 +12,7 @@ from assistant.commands.currencies import Convert
 from assistant.commands.dialogue import Confirm, Decide, Decline
 from assistant.commands.memory import Remember
 from assistant.commands.money import Edit, Expense, Payment, Undo
-from assistant.conversation.context import gather, understood
+from assistant.conversation.context import gather
 from assistant.conversation.dispatch import carry_out
 from assistant.conversation.episodes import expected_episodes
 from assistant.conversation.guards import doubts
@@ -23,6 +23,7 @@ from assistant.conversation.handlers.due import catch_up
 from assistant.conversation.handlers.reminders import say_what_is_due
 from assistant.conversation.idempotency import check_key, first_result, keep_key
 from assistant.conversation.outcome import Outcome, Turn, asked, declined
+from assistant.conversation.prepare import understood
 from assistant.conversation.replies.wording import read_back
 from assistant.conversation.results import Prepared, TurnResult, timed
 from assistant.errors import BadInput, NotFound, QuipuError

@@ -59,6 +59,7 @@ from assistant.conversation.handlers import (
     reminders,
     reports,
     rules,
+    shares,
     statements,
     summaries,
     unpaid,
@@ -110,9 +111,9 @@ def carry_out(command: Command, turn: Turn) -> Outcome:
         case ReviewBills():
             return aftermath.review_bills(command, turn)
         case PayShare():
-            return unpaid.pay_share(command, turn)
+            return shares.pay_share(command, turn)
         case ShowUnpaid():
-            return unpaid.show_unpaid(command, turn)
+            return unpaid.show_unpaid(command, turn.change)
         case Repeat():
             return bills.start_repeating(command, turn)
         case StopRepeating():
@@ -140,23 +141,23 @@ def carry_out(command: Command, turn: Turn) -> Outcome:
         case ShowBalance():
             return reports.show_balance(command, turn)
         case ShowPlan():
-            return reports.show_plan(command, turn)
+            return reports.show_plan(command, turn.change)
         case ShowStatement():
             return statements.show_statement(command, turn)
         case Explain():
-            return statements.explain(command, turn)
+            return statements.explain(command, turn.change)
         case ShowSpending():
             return reports.show_spending(command, turn)
         case ShowEntries():
             return reports.show_entries(command, turn)
         case ShowSummary():
-            return summaries.show_summary(command, turn)
+            return summaries.show_summary(command, turn.change)
         case Compare():
-            return summaries.compare(command, turn)
+            return summaries.compare(command, turn.change)
         case ShowAverage():
-            return summaries.show_average(command, turn)
+            return summaries.show_average(command, turn.change)
         case ShowTurn():
-            return summaries.show_turn(command, turn)
+            return summaries.show_turn(command, turn.change)
         case WhatIf():
             return reports.what_if(command, turn)
         case ShowList():

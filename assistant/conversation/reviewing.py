@@ -1,20 +1,20 @@
-"""Reviewing the inbox, from the command line or the app: what waits, and deciding it."""
+"""Deciding what waits in the inbox, from the command line or the app."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from assistant.commands.context import Context
 from assistant.commands.money import ME, Expense, Share
 from assistant.commands.rules import Rule, SplitLike
-from assistant.conversation.context import gather
 from assistant.conversation.episodes import remember_entries
+from assistant.conversation.household import household_context
+from assistant.conversation.suggestions import review
 from assistant.english.categories import category_named
 from assistant.errors import BadInput, NotFound
 from assistant.exchange.bulk import in_bulk
 from assistant.inbox.deciding import Decided, decide
-from assistant.inbox.rows import Decision, InboxRow, select_rows
-from assistant.inbox.suggesting import Suggestion, as_expense, expense_for, payment_for, suggest
+from assistant.inbox.rows import Decision, InboxRow
+from assistant.inbox.suggesting import Suggestion, as_expense, expense_for, payment_for
 from assistant.inbox.undoing import undo_batch
 from assistant.inbox.vocabulary import speaks_of
 from assistant.language.home import residents
@@ -24,7 +24,6 @@ from assistant.store.change import Change, View
 from assistant.store.session import Session
 from assistant.text import counted, listed
 
-_CHANNEL = "inbox"
 _MOST_REMEMBERED = 200  # Past this a batch is like an import, whose entries are not each embedded.
 _DONE: dict[Decision, str] = {
     "shared": "shared",
@@ -36,22 +35,16 @@ _DONE: dict[Decision, str] = {
 }
 
 
-def review(view: View, limit: int | None = None) -> list[Suggestion]:
-    """The waiting rows, oldest first."""
-    rows = select_rows(view, limit=limit)
-    return suggest(view, rows, _context(view)) if rows else []
-
-
 def usual_sharers(view: View) -> tuple[str, ...]:
     """The user's roommates, or the only other person. Empty if that leaves a choice."""
-    context = _context(view)
+    context = household_context(view)
     everyone = tuple(person.name for person in context.people)
     return residents(context)[1:] or (everyone if len(everyone) == 1 else ())
 
 
 def likely_sharers(view: View) -> list[tuple[str, ...]]:
     """The roommates, each open group, and each person alone."""
-    context = _context(view)
+    context = household_context(view)
     groups = [group.members_on(context.today) for group in context.groups if not group.closed]
     companies = [residents(context), *groups, *((person.name,) for person in context.people)]
     return list(dict.fromkeys(others for each in companies if (others := tuple(name for name in each if name != ME))))
@@ -87,7 +80,7 @@ def split(
     """Equally with `people`, or with none as the user's own. A single row teaches a rule for its merchant."""
 
     def work(change: Change) -> Decided:
-        context, roster = _context(change), Roster(change)
+        context, roster = household_context(change), Roster(change)
         shares = tuple(map(Share, dict.fromkeys([ME, *map(roster.usual_name, people)])))
         chosen = [_split(each.row, context, shares) for each in batch]
         exception = once or any(each.by_rule for each in batch)
@@ -127,10 +120,6 @@ def summary(decided: Decided) -> str:
     counts = Counter(each.decision for each in decided.batch)
     parts = [f"{counts[decision]:,} {said}" for decision, said in _DONE.items() if decision in counts]
     return f"Cleared {counted(len(decided.batch), 'row')}: {listed(parts)}." if parts else "No row was cleared."
-
-
-def _context(view: View) -> Context:
-    return replace(gather(view, _CHANNEL), entries=())
 
 
 def _change(session: Session, work: Callable[[Change], Decided], user: str | None) -> Decided:

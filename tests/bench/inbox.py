@@ -12,7 +12,8 @@ from pathlib import Path
 from assistant.commands.money import ME, Share
 from assistant.commands.rules import Rule, SplitLike, TeachRule
 from assistant.conversation.assistant import Assistant
-from assistant.conversation.reviewing import accept_sure, review
+from assistant.conversation.reviewing import accept_sure
+from assistant.conversation.suggestions import review
 from assistant.errors import BadInput
 from assistant.exchange.importing import import_file
 from assistant.settings import load_settings

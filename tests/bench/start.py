@@ -1,8 +1,8 @@
 """How long read-only commands take, against importing the libraries that they cannot do without.
 
-    python -m tests.bench.start [ROUNDS]
+    python -m tests.bench.start [ROUNDS [COMMAND...]]
 
-Processor time of whole processes, the least of several rounds, with bytecode cached.
+Whole processes with bytecode cached, the least of several rounds, in processor time and by the clock.
 """
 
 import os
@@ -10,33 +10,40 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+
+from tests.support.read_only import READ_ONLY, furnish
 
 FLOOR = ["-c", "import numpy, pydantic, typer, apsw"]
 QUIPU = ["-c", "from ui.start import main; main()"]
-COMMANDS = ["balances", "entries", "spending", "statement Sam", "plan --json", "status", "memory list", "--help"]
+# These look like the others, but load a model or record a turn.
+APART = ["memory search roommates", "insights", "summary --json"]
 
 
 def seconds(arguments, env):
     def spent():
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+        return usage.ru_utime + usage.ru_stime, time.perf_counter()
 
     before = spent()
     subprocess.run([sys.executable, *arguments], env=env, check=True, capture_output=True)
-    return spent() - before
+    return [after - earlier for after, earlier in zip(spent(), before, strict=True)]
 
 
 if __name__ == "__main__":
-    rounds = int(sys.argv[1]) if sys.argv[1:] else 5
+    rounds, commands = int(sys.argv[1]) if sys.argv[1:] else 5, sys.argv[2:] or READ_ONLY + APART
     with tempfile.TemporaryDirectory() as scratch:
+        entry = furnish(home := Path(scratch, "home"))
         env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-        env |= {"QUIPU_HOME": str(Path(scratch, "home")), "OPENBLAS_NUM_THREADS": "1"}
+        # Without the second, numpy starts a thread for each core, and the floor would depend on how many there are.
+        env |= {"QUIPU_HOME": str(home), "OPENBLAS_NUM_THREADS": "1"}
         env.setdefault("PYTHONPYCACHEPREFIX", str(Path(scratch, "bytecode")))
-        seconds([*QUIPU, "add", "dinner", "60", "--with", "Sam"], env)
-        runs = {"the floor": FLOOR} | {command: [*QUIPU, *command.split()] for command in COMMANDS}
+        runs = {"the floor": FLOOR} | {line: [*QUIPU, *line.replace("ID", entry).split()] for line in commands}
         # One more round than was asked for, since the first writes the bytecode.
         taken = [{name: seconds(arguments, env) for name, arguments in runs.items()} for _ in range(rounds + 1)]
-    least = {name: min(each[name] for each in taken) for name in runs}
-    for name, took in least.items():
-        print(f"{name:15} {took:.2f} s  {took / least['the floor']:.2f} times")
+    least = {name: [min(times) for times in zip(*(each[name] for each in taken), strict=True)] for name in runs}
+    print(f"{'':26}{'processor':17}clock")
+    for name, times in least.items():
+        figures = (f"{took:.3f} s  {took / floor:.2f}x" for took, floor in zip(times, least["the floor"], strict=True))
+        print(f"{name:26}{'   '.join(figures)}{'   (not read-only, or a model)' * (name in APART)}")

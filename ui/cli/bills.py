@@ -39,9 +39,11 @@ Since = Annotated[str | None, typer.Option("--from", metavar="DATE", help="The f
 def list_bills(context: typer.Context) -> None:
     """List or change recurring bills, and see who has paid."""
     from assistant.commands.reports import ShowList
+    from assistant.conversation.outcome import Outcome
+    from assistant.conversation.replies.bills import bills_in_words
 
     if context.invoked_subcommand is None:
-        run(lambda _: ShowList("bills"), as_json=False)
+        forms.ask(lambda _: ShowList("bills"), lambda _, view: Outcome(bills_in_words(view)))
 
 
 @bills.command()
@@ -143,8 +145,9 @@ def unpaid(
 ) -> None:
     """Say who has not paid their share of a bill, recurring or not."""
     from assistant.commands.reports import ShowUnpaid
+    from assistant.conversation.handlers.unpaid import show_unpaid
 
-    run(lambda _: ShowUnpaid(forms.search(description, None, start, end, None, person)), as_json=False)
+    forms.ask(lambda _: ShowUnpaid(forms.search(description, None, start, end, None, person)), show_unpaid)
 
 
 @bills.command()

@@ -7,20 +7,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from assistant.errors import BadInput
 from ui.cli import completion
-from ui.cli.common import open_assistant, parse_day, print_json
+from ui.cli.common import open_assistant, open_session, parse_day, print_json
 
 if TYPE_CHECKING:
     from assistant.commands import Command
     from assistant.commands.currencies import Exchange
     from assistant.commands.money import Days, Expense, Extra, Item, Rate, Share
     from assistant.commands.reports import Search
+    from assistant.conversation.outcome import Outcome
     from assistant.store.change import View
+
+Asked = TypeVar("Asked", bound="Command")
 
 Description = Annotated[str, typer.Argument(help="What it is for, such as dinner.")]
 Amount = Annotated[str, typer.Argument(help="A number such as 12.50.")]
@@ -84,6 +87,18 @@ def run(build: Callable[[View], Command], *, as_json: bool, yes: bool = False) -
     if result.status == "declined":
         raise BadInput(result.reply)
     print_json(result.to_json()) if as_json else print(result.reply)
+
+
+def ask(build: Callable[[View], Asked], answer: Callable[[Asked, View], Outcome], *, as_json: bool = False) -> None:
+    """Like `run`, for a command that only reads. It is a turn only if it must be, as it must for a turn's JSON."""
+    from assistant.conversation.lookups import look_up
+
+    if not as_json:
+        with open_session() as session:
+            reply = session.read(lambda view: look_up(view, lambda: answer(build(view), view)))
+        if reply is not None:
+            return print(reply)
+    return run(build, as_json=as_json)
 
 
 def number(text: str) -> Decimal:

@@ -35,9 +35,10 @@ def _leaver(name: str | None) -> tuple[str, ...]:
 
 def _list(context: typer.Context, of: Literal["people", "groups"]) -> None:
     from assistant.commands.reports import ShowList
+    from assistant.conversation.handlers.lists import list_groups, list_people
 
     if context.invoked_subcommand is None:
-        run(lambda _: ShowList(of), as_json=False)
+        forms.ask(lambda _: ShowList(of), list_people if of == "people" else list_groups)
 
 
 def _on_group(name: str, command: Command) -> None:

@@ -29,7 +29,7 @@ def waiting(context: typer.Context, as_json: AsJson = False) -> None:
     """Review the rows of imported statements."""
     if context.invoked_subcommand:
         return
-    from assistant.conversation.reviewing import review
+    from assistant.conversation.suggestions import review
     from assistant.money import show
 
     with open_session() as session:
@@ -120,7 +120,8 @@ def undo() -> None:
 
 
 def _decide(ids: list[str], how: Callable[[Session, list[Suggestion]], Decided], as_json: bool) -> None:
-    from assistant.conversation.reviewing import named, review
+    from assistant.conversation.reviewing import named
+    from assistant.conversation.suggestions import review
 
     with open_session() as session:
         _report(session, how(session, named(session.read(review), ids)), as_json)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from assistant.conversation.assistant import Assistant
     from assistant.memory.explaining import Reason
     from assistant.memory.records import Memory, Source
+    from assistant.store.session import Session
 
 app = typer.Typer()
 memory = typer.Typer(help="List, search, import and erase what Quipu remembers.")
@@ -99,9 +100,9 @@ def history(
     from assistant.memory.explaining import reason_for
     from assistant.memory.history import history as versions_of
 
-    with open_assistant() as assistant:
-        found = _named(assistant, which)
-        reasons = assistant.read(
+    with open_session() as session:
+        found = _named(session, which)
+        reasons = session.read(
             lambda view: [reason_for(view, each) for named in found for each in versions_of(view, named.id)]
         )
     if as_json:
@@ -119,10 +120,10 @@ def conflicts(
     from assistant.memory.conflicts import open_conflicts, resolve
     from assistant.memory.rows import full_id
 
-    with open_assistant() as assistant:
+    with open_session() as session:
         if keep:
-            assistant.change(lambda change: resolve(change, full_id(change, keep)))
-        found = assistant.read(open_conflicts)
+            session.change(lambda change: resolve(change, full_id(change, keep)))
+        found = session.read(open_conflicts)
     if as_json:
         print_json([each.to_json() for each in found])
         return
@@ -173,9 +174,9 @@ def stats(as_json: AsJson = False) -> None:
     from assistant.memory.browsing import counts
     from assistant.memory.reindexing import waiting
 
-    with open_assistant() as assistant:
-        name = assistant.embedder.name
-        found = assistant.read(lambda view: {**counts(view), "embedder": name, "to_reindex": waiting(view, name)})
+    with open_session() as session:
+        name = session.embedder.name
+        found = session.read(lambda view: {**counts(view), "embedder": name, "to_reindex": waiting(view, name)})
     if as_json:
         print_json(found)
     else:
@@ -260,13 +261,13 @@ def _queries() -> Iterator[str]:
         yield one_line(line[: 4 * MAX_TURN_CHARS].decode(errors="replace")[:MAX_TURN_CHARS])
 
 
-def _named(assistant: Assistant, which: str) -> list[Memory]:
+def _named(session: Session, which: str) -> list[Memory]:
     from assistant.memory.finding import memories_about
     from assistant.memory.rows import full_id, memory_with_id
 
     with suppress(NotFound):
-        return [assistant.read(lambda view: memory_with_id(view, full_id(view, which)))]
-    found = assistant.read(lambda view: memories_about(view, one_line(which)[:MAX_TURN_CHARS]))
+        return [session.read(lambda view: memory_with_id(view, full_id(view, which)))]
+    found = session.read(lambda view: memories_about(view, one_line(which)[:MAX_TURN_CHARS]))
     if not found:
         raise NotFound("No memory has that id, or those words.")
     return [each for each in found if each.topic not in ("entry", "habit", "insight")] or found

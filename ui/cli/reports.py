@@ -53,11 +53,12 @@ def balances(group: Group = None, as_json: AsJson = False, into: In = None, rate
 def plan(group: Group = None, as_json: AsJson = False, into: In = None, rates: Quotes = None) -> None:
     """Who pays whom, in the fewest transfers. It posts nothing."""
     from assistant.commands.reports import ShowPlan
+    from assistant.conversation.handlers.reports import show_plan
     from assistant.ledger.reports import plans
     from assistant.money import plain
 
     if not as_json:
-        return forms.run(lambda _: ShowPlan(group, forms.shown_in(into, rates)), as_json=False)
+        return forms.ask(lambda _: ShowPlan(group, forms.shown_in(into, rates)), show_plan)
     with open_session() as session:
         valuing, found = session.read(lambda view: (used := _rates(view, into, rates, group), plans(view, group, used)))
     _state(valuing, session.today(), as_json=True)
@@ -106,9 +107,12 @@ def explain(
 ) -> None:
     """Say how the shares of an entry were worked out."""
     from assistant.commands.reports import Explain
+    from assistant.conversation.handlers import statements
     from assistant.ledger.entries import full_entry_id
 
-    forms.run(lambda view: Explain(full_entry_id(view, entry), tuple(people or ())), as_json=as_json)
+    forms.ask(
+        lambda view: Explain(full_entry_id(view, entry), tuple(people or ())), statements.explain, as_json=as_json
+    )
 
 
 @app.command()

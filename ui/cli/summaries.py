@@ -30,12 +30,17 @@ def summary(
 ) -> None:
     """Sum up a month, a year or a trip."""
     from assistant.commands.reports import Search, ShowSummary
+    from assistant.conversation.handlers import summaries
 
     def wanted(today: date) -> Search:
         start, end = _days(period or f"{today:%Y-%m}") if period or not group else (None, None)
         return Search(start=start, end=end, group=group)
 
-    forms.run(lambda view: ShowSummary(wanted(view.today), forms.shown_in(into, rates)), as_json=as_json)
+    forms.ask(
+        lambda view: ShowSummary(wanted(view.today), forms.shown_in(into, rates)),
+        summaries.show_summary,
+        as_json=as_json,
+    )
 
 
 @app.command()
@@ -50,9 +55,12 @@ def compare(
 ) -> None:
     """Compare spending between months or years."""
     from assistant.commands.reports import Compare
+    from assistant.conversation.handlers import summaries
 
     searches = tuple(forms.search(subject, category, str(a), str(b), None) for a, b in map(_days, periods))
-    forms.run(lambda _: Compare(searches, _whose(person), forms.shown_in(into, rates)), as_json=as_json)
+    forms.ask(
+        lambda _: Compare(searches, _whose(person), forms.shown_in(into, rates)), summaries.compare, as_json=as_json
+    )
 
 
 @app.command()
@@ -70,9 +78,14 @@ def average(
 ) -> None:
     """Average spending."""
     from assistant.commands.reports import ShowAverage
+    from assistant.conversation.handlers import summaries
 
     search, unit = forms.search(subject, category, start, end, group), None if per == "expense" else per
-    forms.run(lambda _: ShowAverage(search, _whose(person), unit, forms.shown_in(into, rates)), as_json=as_json)
+    forms.ask(
+        lambda _: ShowAverage(search, _whose(person), unit, forms.shown_in(into, rates)),
+        summaries.show_average,
+        as_json=as_json,
+    )
 
 
 @app.command()
@@ -86,9 +99,10 @@ def turn(
     """Whose turn it is to pay."""
     from assistant.commands.money import ME
     from assistant.commands.reports import ShowTurn
+    from assistant.conversation.handlers import summaries
 
     search = forms.search(subject, category, None, None, group)
-    forms.run(lambda _: ShowTurn(search, (ME, *others) if others else ()), as_json=as_json)
+    forms.ask(lambda _: ShowTurn(search, (ME, *others) if others else ()), summaries.show_turn, as_json=as_json)
 
 
 def _whose(person: str) -> str | None:

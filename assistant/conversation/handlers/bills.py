@@ -10,7 +10,6 @@ from assistant.commands.bills import ChangeBill, PauseBill, ResumeBill
 from assistant.commands.context import CHOICE, Context, OpenQuestion
 from assistant.commands.household import Repeat, StopRepeating
 from assistant.commands.money import Days, Expense, Undo
-from assistant.conversation.context import gather
 from assistant.conversation.handlers.aftermath import settled, up_to_date
 from assistant.conversation.handlers.due import catch_up
 from assistant.conversation.handlers.money import undo_entry
@@ -26,7 +25,6 @@ from assistant.ledger.people import Roster
 from assistant.ledger.recurring import NEVER, RecurringBill, posted_by, recurring_bills, revise, schedule, stop
 from assistant.limits import check_words
 from assistant.money import currency_code
-from assistant.store.change import View
 from assistant.text import listed, sentence, stems
 
 AboutABill = TypeVar("AboutABill", ChangeBill, PauseBill, ResumeBill, StopRepeating)
@@ -71,11 +69,6 @@ def resume_bill(command: ResumeBill, turn: Turn) -> Outcome:
 
 def stop_repeating(command: StopRepeating, turn: Turn) -> Outcome:
     return _for_the_bill(command, turn, _stopped)
-
-
-def bills_in_words(view: View) -> str:
-    context = gather(view, "cli")
-    return " ".join(bill_in_words(bill, context) for bill in recurring_bills(view)) or "There are no recurring bills."
 
 
 def _for_the_bill(

@@ -1,22 +1,20 @@
 """People, groups and trips."""
 
-from assistant.commands.context import KnownGroup
-from assistant.commands.household import HOME, AddPerson, LeaveGroup, Merge, Nickname, Rename, SetGroup
-from assistant.commands.membership import present
+from assistant.commands.household import AddPerson, LeaveGroup, Merge, Nickname, Rename, SetGroup
 from assistant.commands.money import ME
 from assistant.commands.reports import Search, ShowList
-from assistant.conversation.handlers.bills import bills_in_words
+from assistant.conversation.handlers.lists import list_groups, list_people
 from assistant.conversation.handlers.moves import let_splits_follow
 from assistant.conversation.insights import new_insights
 from assistant.conversation.outcome import Outcome, Turn
 from assistant.conversation.replies.balances import overall, transfer_in_words
+from assistant.conversation.replies.bills import bills_in_words
 from assistant.conversation.replies.wording import a_few, amounts, people
-from assistant.language.circles import members_of
 from assistant.ledger.groups import leave_group, set_group
 from assistant.ledger.merging import merge_people
 from assistant.ledger.people import Roster
 from assistant.ledger.reports import plans, spending
-from assistant.text import listed, sentence
+from assistant.text import sentence
 
 
 def add_person(command: AddPerson, turn: Turn) -> Outcome:
@@ -66,20 +64,10 @@ def quit_group(command: LeaveGroup, turn: Turn) -> Outcome:
 def show_list(command: ShowList, turn: Turn) -> Outcome:
     match command.of:
         case "people":
-            names = [p.name + (f" ({listed(p.nicknames, 'or')})" if p.nicknames else "") for p in turn.context.people]
-            home = present(members_of(HOME, turn.context), turn.change.today)
-            household = f" The household is {people(home)}." if home else ""
-            return Outcome(f"I know {listed(names)}.{household}" if names else "I don't know anyone yet.")
+            return list_people(command, turn.change)
         case "groups":
-            return Outcome(
-                " ".join(_group(turn, group) for group in turn.context.groups) or "There are no groups or trips."
-            )
+            return list_groups(command, turn.change)
         case "bills":
             return Outcome(bills_in_words(turn.change))
         case "insights":
             return Outcome(" ".join(new_insights(turn.change)) or "Nothing new stands out.")
-
-
-def _group(turn: Turn, group: KnownGroup) -> str:
-    state = " (closed)" if group.closed else " (current)" if group == turn.context.current_group else ""
-    return sentence(f"{group.name}{state}: {people(group.members_on(turn.change.today)) or 'nobody'}")

@@ -58,8 +58,8 @@ def show_balance(command: ShowBalance, turn: Turn) -> Outcome:
     return Outcome(" ".join(said), footnote=rates_used(view, rates))
 
 
-def show_plan(command: ShowPlan, turn: Turn) -> Outcome:
-    view, rates = turn.change, rates_for(turn.change, command.into, command.group)
+def show_plan(command: ShowPlan, view: View) -> Outcome:
+    rates = rates_for(view, command.into, command.group)
     by_currency, owed = plans(view, command.group, rates), open_debts(view, command.group)
     said = [sentence(transfer_in_words(each, code)) for code, plan in by_currency.items() for each in plan.transfers]
     said = [

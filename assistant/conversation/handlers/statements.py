@@ -4,6 +4,7 @@ from datetime import date
 
 from assistant.commands.money import FORGIVEN
 from assistant.commands.reports import Explain, ShowStatement
+from assistant.conversation.household import household_context
 from assistant.conversation.outcome import Outcome, Turn
 from assistant.conversation.replies.balances import between
 from assistant.conversation.replies.wording import agreeing, day_name, in_detail, owing, title, who
@@ -14,6 +15,7 @@ from assistant.ledger.payments import SET_OFF
 from assistant.ledger.people import Roster
 from assistant.ledger.statements import Statement, statements
 from assistant.money import show
+from assistant.store.change import View
 from assistant.text import listed, sentence
 
 _MOST_LINES, _MOST_SHARES = 8, 4
@@ -36,14 +38,14 @@ def final_statement(person: str, turn: Turn) -> str:
     return f"Final statement for {who(person)}: {said or square}"
 
 
-def explain(command: Explain, turn: Turn) -> Outcome:
-    entry, roster = entry_by_id(turn.change, command.entry_id), Roster(turn.change)
+def explain(command: Explain, view: View) -> Outcome:
+    entry, roster = entry_by_id(view, command.entry_id), Roster(view)
     names = [roster.usual_name(name) for name in command.people] or list(entry.shares)
     said = [explain_share(entry, name) for name in names[:_MOST_SHARES]] if entry.kind == "expense" else []
     if not said or len(names) > _MOST_SHARES:
-        said = [in_detail(entry, turn.change.today), *said[:1]]
+        said = [in_detail(entry, view.today), *said[:1]]
     shaped_by = told.shaped_by if (told := entry.as_said) else ()
-    rules = [known for known in turn.context.rules if known.id in shaped_by]
+    rules = [known for known in household_context(view, roster).rules if known.id in shaped_by] if shaped_by else []
     said += [f"That follows your rule: “{known.rule.words}”." for known in rules]
     return Outcome(" ".join(said), used=tuple(known.id for known in rules))
 

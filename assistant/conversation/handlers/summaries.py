@@ -8,11 +8,11 @@ from assistant.commands.currencies import Exchange
 from assistant.commands.money import ME
 from assistant.commands.reports import Compare, Search, ShowAverage, ShowPlan, ShowSummary, ShowTurn
 from assistant.conversation.handlers.reports import narrowest, rates_for, rates_used, scope_of, show_plan
-from assistant.conversation.outcome import Outcome, Turn
+from assistant.conversation.outcome import Outcome
 from assistant.conversation.replies.rates import at_rates
 from assistant.conversation.replies.wording import agreeing, amounts, day_name, people, period, price, title, whose
 from assistant.ledger.averages import expenses_in, extent
-from assistant.ledger.couples import partners, pooled
+from assistant.ledger.couples import partners, pooled, wallets
 from assistant.ledger.debts import balances
 from assistant.ledger.entries import select_entries
 from assistant.ledger.people import Roster
@@ -25,8 +25,8 @@ from assistant.text import counted, listed, sentence
 _MOST_CATEGORIES = 3
 
 
-def show_summary(command: ShowSummary, turn: Turn) -> Outcome:
-    view, search = turn.change, narrowest(turn.change, command.search)
+def show_summary(command: ShowSummary, view: View) -> Outcome:
+    search = narrowest(view, command.search)
     scope, rates = scope_of(search, view.today), rates_for(view, command.into, search.group)
     if not (span := extent(view, search)):
         return Outcome(sentence(f"I have no spending recorded{scope}"))
@@ -45,12 +45,12 @@ def show_summary(command: ShowSummary, turn: Turn) -> Outcome:
         said.append(f"The largest was {title(largest)}, {price(largest)}, on {day_name(largest.day, view.today)}.")
     if not search.group:
         return Outcome(" ".join(said), footnote=rates_used(view, rates))
-    plan = show_plan(ShowPlan(search.group, command.into), turn)
+    plan = show_plan(ShowPlan(search.group, command.into), view)
     return Outcome(" ".join([*said, plan.reply]), footnote=rates_used(view, rates))
 
 
-def compare(command: Compare, turn: Turn) -> Outcome:
-    view, rates = turn.change, rates_for(turn.change, command.into)
+def compare(command: Compare, view: View) -> Outcome:
+    rates = rates_for(view, command.into)
     searches = [narrowest(view, search) for search in command.searches]
     sums = [totals(valued(spending(view, search, command.person), rates))[0] for search in searches]
     if not any(sums):
@@ -69,8 +69,8 @@ def compare(command: Compare, turn: Turn) -> Outcome:
     return Outcome(sentence(said) + change, footnote=rates_used(view, rates))
 
 
-def show_average(command: ShowAverage, turn: Turn) -> Outcome:
-    view, search = turn.change, narrowest(turn.change, command.search)
+def show_average(command: ShowAverage, view: View) -> Outcome:
+    search = narrowest(view, command.search)
     about, rates = (
         scope_of(replace(search, start=None, end=None), view.today),
         rates_for(view, command.into, search.group),
@@ -87,9 +87,10 @@ def show_average(command: ShowAverage, turn: Turn) -> Outcome:
     return Outcome(sentence(said), footnote=rates_used(view, rates))
 
 
-def show_turn(command: ShowTurn, turn: Turn) -> Outcome:
+def show_turn(command: ShowTurn, view: View) -> Outcome:
     """It falls to whoever has paid least for their share, and between equals to one who did not pay last."""
-    view, search, roster = turn.change, narrowest(turn.change, command.search), Roster(turn.change)
+    search, roster = narrowest(view, command.search), Roster(view)
+    couples = wallets(view, roster)
     named = [roster.name_of(roster.id_of(name)) for name in command.people]
     where, values = expenses_in(view, search, next((name for name in named if name != ME), None))
     shared = select_entries(
@@ -100,13 +101,9 @@ def show_turn(command: ShowTurn, turn: Turn) -> Outcome:
     among = named or (shared[0].people if on_subject else list({name: 0 for each in nets.values() for name in each}))
     nets = {code: each for code, each in nets.items() if any(each.get(name) for name in among)}
     rates = Rates(view, Exchange(next(iter(nets)) if len(nets) == 1 else view.settings.currency), search.group)
-    everyone = dict.fromkeys((*among, *(each for name in among for each in partners(name, turn.context.couples))))
+    everyone = dict.fromkeys((*among, *(each for name in among for each in partners(name, couples))))
     ahead = {name: rates.total({code: each.get(name, 0) for code, each in nets.items()}) for name in everyone}
-    ahead = (
-        ahead
-        if len(among) == 2 and among[1] in partners(among[0], turn.context.couples)
-        else pooled(ahead, turn.context.couples)
-    )
+    ahead = ahead if len(among) == 2 and among[1] in partners(among[0], couples) else pooled(ahead, couples)
     last = shared[0] if shared else None
     if not (last and among) and not any(ahead.values()):
         return Outcome("Everyone is square, so it is anybody's turn.")

@@ -8,14 +8,16 @@ from itertools import islice
 from assistant.commands.context import Context
 from assistant.commands.membership import Undecided
 from assistant.commands.money import Expense, Share
+from assistant.conversation.household import household_context
 from assistant.conversation.replies.wording import a_few, day_name, people, rhythm
 from assistant.errors import BadInput
 from assistant.language.circles import terms_on
 from assistant.language.resolve.due import bill_on
 from assistant.language.rules import describe_shares
 from assistant.ledger.bills import work_out
-from assistant.ledger.recurring import MAX_PAYMENTS, NEVER, RecurringBill
+from assistant.ledger.recurring import MAX_PAYMENTS, NEVER, RecurringBill, recurring_bills
 from assistant.money import show
+from assistant.store.change import View
 from assistant.text import counted, sentence
 
 _MOST_CHANGES = 3
@@ -23,6 +25,11 @@ _MOST_CHANGES = 3
 
 def dates(days: list[date], today: date) -> str:
     return a_few([day_name(day, today) for day in days])
+
+
+def bills_in_words(view: View) -> str:
+    context = household_context(view)
+    return " ".join(bill_in_words(bill, context) for bill in recurring_bills(view)) or "There are no recurring bills."
 
 
 def bill_in_words(bill: RecurringBill, context: Context) -> str:

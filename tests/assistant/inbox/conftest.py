@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.conversation.reviewing import review
+from assistant.conversation.suggestions import review
 from assistant.exchange.history import Choices
 from assistant.exchange.importing import import_file
 

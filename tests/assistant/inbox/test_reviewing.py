@@ -8,6 +8,8 @@ from assistant.commands.memory import Forget
 from assistant.commands.money import ME, Expense, Payment, Share, Undo
 from assistant.commands.rules import AskAbove, CountsAs, Rule, SplitLike, TeachRule
 from assistant.conversation import reviewing
+from assistant.conversation.household import household_context
+from assistant.conversation.suggestions import review
 from assistant.errors import NotFound
 from assistant.exchange.importing import import_lines, undo_import
 from assistant.language.understanding import complete
@@ -38,7 +40,7 @@ def flat(quipu):
 
 
 def row(quipu, description):
-    return [next(each for each in quipu.read(reviewing.review) if each.row.description == description)]
+    return [next(each for each in quipu.read(review) if each.row.description == description)]
 
 
 def test_a_month_is_suggested_accepted_together_and_taken_back_by_one_undo(engine, flat, statement, waiting):
@@ -85,7 +87,7 @@ def test_a_pending_row_gives_way_to_its_final_form(quipu, statement, waiting):
     assert waiting() == [("Noodle House", "skip")]
     reviewing.accept_sure(quipu)
     statement("2026-03-04,NOODLE HOUSE 42,-24.00,Posted", header=header)
-    [final] = quipu.read(reviewing.review)
+    [final] = quipu.read(review)
     assert (final.row.amount_minor, final.decision) == (2400, "mine")
 
 
@@ -101,7 +103,7 @@ def test_a_decision_teaches_a_rule_for_that_shop_alone_and_undo_ends_it(flat, st
     statement("2026-03-07,ZORBA 017,-15.00", "2026-03-09,ZORBA 018,-25.00")
     reviewing.split(flat, row(flat, "Zorba"), ["sam"])
     assert waiting() == [("Zorba", "shared")]
-    context = flat.read(lambda view: reviewing._context(view))
+    context = flat.read(household_context)
     assert complete((Expense("concert tickets", Decimal(5)),), context, "")[0].shares == (Share(ME),)
     reviewing.undo(flat)
     assert (waiting(), len(flat.read(known_rules))) == ([("Zorba", "unsure")] * 2, 1)
@@ -146,7 +148,7 @@ def test_rows_are_private_and_forgetting_reaches_them(engine, quipu, statement, 
 def test_pasted_lines_go_the_same_way_and_sentences_do_not(quipu, waiting):
     assert import_lines(quipu, "I paid 60.00 for dinner\nwith Sam on March 3") is None
     assert import_lines(quipu, "3/4 Lantern Coffee 4.50\n3/5 Zorba 12.00").waiting == 2
-    assert [each.row.day for each in quipu.read(reviewing.review)] == [date(2026, 3, 4), date(2026, 3, 5)]
+    assert [each.row.day for each in quipu.read(review)] == [date(2026, 3, 4), date(2026, 3, 5)]
     assert import_lines(quipu, "milk 2.10\nlight bulbs $8").waiting == 2
 
 

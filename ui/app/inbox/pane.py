@@ -14,6 +14,7 @@ from textual.widgets import DataTable, Static
 
 from assistant.conversation import reviewing
 from assistant.conversation.assistant import Assistant
+from assistant.conversation.suggestions import review
 from assistant.inbox.deciding import Decided
 from assistant.inbox.rows import waiting_count
 from assistant.inbox.suggesting import Suggestion
@@ -72,7 +73,7 @@ class InboxPane(Pane):
     async def _load(self) -> None:
         before, place = self._selected, self._table.cursor_row
         self._suggestions, count, self._today = await self.read(
-            lambda view: (reviewing.review(view, _SHOWN), waiting_count(view), view.today)
+            lambda view: (review(view, _SHOWN), waiting_count(view), view.today)
         )
         ids = [each.row.id for each in self._suggestions]
         self._draw(ids.index(before.row.id) if before and before.row.id in ids else place)
