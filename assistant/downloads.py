@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from assistant.errors import Unavailable
 from assistant.paths import bundled, model_cache
@@ -89,20 +89,29 @@ def cached(repo: str, filename: str) -> Path | None:
 
 def fetch_url(url: str, sha256: str, path: Path, progress: Progress | None = None) -> None:
     """For a model whose publisher keeps it outside the hub."""
+    name = url.rpartition("/")[2]
+    try:
+        with path.open("wb") as file:
+            download(url, file, _MAX_BYTES, progress)
+    except OSError as error:
+        raise _failed(name, error) from error
+    _verify(path, sha256, name)
+
+
+def download(url: str, file: BinaryIO, most_bytes: int, progress: Progress | None = None) -> None:
+    """It stops short past `most_bytes`, so the caller checks what arrived."""
     import http.client
     import urllib.request
 
-    name = url.rpartition("/")[2]
     try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response, path.open("wb") as file:
+        with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response:
             total = response.length or 0
-            while (piece := response.read(2**18)) and max(total, file.tell()) <= _MAX_BYTES:
+            while (piece := response.read(2**18)) and max(total, file.tell()) <= most_bytes:
                 file.write(piece)
                 if progress:
                     progress(file.tell(), total)
     except (OSError, http.client.HTTPException) as error:
-        raise _failed(name, getattr(error, "reason", error)) from error
-    _verify(path, sha256, name)
+        raise _failed(url.rpartition("/")[2], getattr(error, "reason", error)) from error
 
 
 @contextmanager

@@ -5,15 +5,16 @@ import zlib
 from datetime import date
 from fractions import Fraction
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 from assistant.commands.currencies import Quote
+from assistant.downloads import download
 from assistant.errors import Unavailable
 from assistant.paths import model_cache
 
 _DIGITS = 5  # As many as the bank publishes.
 _MAX_BYTES = 16 * 2**20
-_TIMEOUT_S = 30
 _DAMAGED = (zipfile.BadZipFile, zlib.error, ValueError, IndexError, EOFError)
 
 
@@ -40,21 +41,19 @@ def latest_day() -> date:
 
 def fetch_rates(url: str | None = None) -> date:
     """Download the bank's history, and return the last day that it has."""
-    from http.client import HTTPException
-    from urllib.request import urlopen
-
     from currency_converter import ECB_URL
 
     kept, part = _fetched(), _fetched().with_suffix(".part")
     try:
-        with urlopen(url or ECB_URL, timeout=_TIMEOUT_S) as response:
-            content = response.read(_MAX_BYTES)
-        day = _last_day(_lines(content))
+        download(url or ECB_URL, arrived := BytesIO(), _MAX_BYTES)
+        day = _last_day(_lines(arrived.getvalue()))
         kept.parent.mkdir(parents=True, exist_ok=True)
-        part.write_bytes(content)
+        part.write_bytes(arrived.getvalue())
         part.replace(kept)
-    except (OSError, HTTPException) as error:
-        raise Unavailable(f"Cannot fetch the rates ({getattr(error, 'reason', error)}). The old ones stay.") from error
+    except Unavailable as error:
+        raise Unavailable(f"Cannot fetch the rates. The old ones stay. {error}") from error
+    except OSError as error:
+        raise Unavailable(f"Cannot save the rates ({error.strerror}). The old ones stay.") from error
     except _DAMAGED:
         raise Unavailable("That is not the bank's zipped history of rates. The old ones stay.") from None
     return day
