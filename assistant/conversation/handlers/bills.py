@@ -14,7 +14,7 @@ from assistant.conversation.handlers.aftermath import settled, up_to_date
 from assistant.conversation.handlers.due import catch_up
 from assistant.conversation.handlers.money import undo_entry
 from assistant.conversation.outcome import Outcome, Turn, asked
-from assistant.conversation.replies.bills import bill_in_words, dates, standing
+from assistant.conversation.replies.bills import bill_in_words, dates, when_due
 from assistant.conversation.replies.wording import day_name
 from assistant.errors import BadInput, NotFound
 from assistant.language.circles import following, terms_on
@@ -143,14 +143,14 @@ def _paused(command: PauseBill, bills: list[RecurringBill], turn: Turn) -> Outco
     gap = Days(skipped[0], skipped[-1]) if command.times and skipped else Days(start, command.end or NEVER)
     removed = _take_back(turn, bills, gap) if command.start and not command.times else Outcome("")
     if gap.last < gap.first or not (skipped or removed.entries):
-        raise BadInput(f"{sentence(f'{name} is not due then')} It is {standing(bills[0], today)}.")
+        raise BadInput(f"{sentence(f'{name} is not due then')} It is {when_due(bills[0], today)}.")
     after = [revise(turn.change, b, replace(b.repeat, breaks=(*b.repeat.breaks, gap))) for b in bills]
     if gap.last == NEVER:
         said = f"Paused. I won't post {name} from {day_name(ahead[0] if ahead else start, today)} until you resume it."
     else:
         skipping = f"Skipping {name} for {dates(skipped, today)}. " if skipped else ""
         soonest = min(after, key=lambda bill: bill.next_due)
-        said = f"{skipping}It is {standing(soonest, today)}." if soonest.next_due != NEVER else skipping.strip()
+        said = f"{skipping}It is {when_due(soonest, today)}." if soonest.next_due != NEVER else skipping.strip()
     return settled(replace(removed, reply=f"{removed.reply} {said}".strip()), command, turn, NEVER)
 
 

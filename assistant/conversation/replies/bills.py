@@ -39,7 +39,7 @@ def bill_in_words(bill: RecurringBill, context: Context) -> str:
     left = bill.ahead().payments
     end = f" until {day_name(repeat.until, today)}" if repeat.until else ""
     end += f" with {counted(left, 'payment')} to go" if left else ""
-    said = [sentence(f"{bill.name}, {price} {rhythm(repeat)}{end}, {sharing}, {standing(bill, today)}")]
+    said = [sentence(f"{bill.name}, {price} {rhythm(repeat)}{end}, {sharing}, {when_due(bill, today)}")]
     before = (price, sharing)
     for day in islice(turning_points(bill, context), _MOST_CHANGES):
         if (now := terms(bill, day, context)) != before:
@@ -50,7 +50,7 @@ def bill_in_words(bill: RecurringBill, context: Context) -> str:
     return " ".join(said)
 
 
-def standing(bill: RecurringBill, today: date) -> str:
+def when_due(bill: RecurringBill, today: date) -> str:
     if bill.next_due == NEVER:
         return "paused" if bill.is_paused else "with no more to post"
     if bill.asked_on:

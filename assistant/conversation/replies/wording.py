@@ -9,6 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.commands.household import Repeat
 from assistant.commands.money import FORGIVEN, LOAN, ME
+from assistant.english.number_words import number_in_words, ordinal_in_words
 from assistant.language.rules import you
 from assistant.ledger.debts import Pair, direct_debts
 from assistant.ledger.entries import EntryDraft
@@ -16,8 +17,6 @@ from assistant.ledger.payments import SET_OFF
 from assistant.money import show
 from assistant.text import listed, sentence
 
-_NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_PLACES = ["first", "second", "third", "fourth", "fifth"]
 _MOST_SPOKEN = 8
 
 
@@ -82,7 +81,7 @@ def period(start: date | None, end: date | None, today: date) -> str:
 def rhythm(repeat: Repeat) -> str:
     if repeat.weekdays:
         names = (calendar.day_name[day] for day in sorted(repeat.weekdays))
-        places = dict.fromkeys(_PLACES[(day - 1) // 7] for day in repeat.days_of_month)
+        places = dict.fromkeys(ordinal_in_words((day + 6) // 7) for day in repeat.days_of_month)
         if places:
             return f"on the {listed(places)} {listed(names)} of every month"
         return "every weekday" if set(repeat.weekdays) == set(range(5)) else f"every {listed(names)}"
@@ -180,4 +179,4 @@ def _split(entry: EntryDraft) -> str:
     if ways == 1:
         return "not shared" if entry.shares.keys() == entry.paid.keys() else f"for {people(entry.shares)}"
     uneven = " unevenly" if max(entry.shares.values()) - min(entry.shares.values()) > 1 else ""
-    return f"split{uneven} {_NUMBERS[ways - 2] if ways - 2 < len(_NUMBERS) else ways} ways"
+    return f"split{uneven} {number_in_words(ways) if ways <= 10 else ways} ways"
