@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from tests.support.read_only import READ_ONLY, furnish
@@ -39,10 +40,13 @@ if __name__ == "__main__":
         # Without the second, numpy starts a thread for each core, and the floor would depend on how many there are.
         env |= {"QUIPU_HOME": str(home), "OPENBLAS_NUM_THREADS": "1"}
         env.setdefault("PYTHONPYCACHEPREFIX", str(Path(scratch, "bytecode")))
-        runs = {"the floor": FLOOR} | {line: [*QUIPU, *line.replace("ID", entry).split()] for line in commands}
-        # One more round than was asked for, since the first writes the bytecode.
-        taken = [{name: seconds(arguments, env) for name, arguments in runs.items()} for _ in range(rounds + 1)]
-    least = {name: [min(times) for times in zip(*(each[name] for each in taken), strict=True)] for name in runs}
+        taken = defaultdict(list)
+        for _ in range(rounds + 1):  # One more than was asked for, since the first writes the bytecode.
+            for place, line in enumerate(commands):
+                if place % 6 == 0:  # Often enough to see the machine at its quietest.
+                    taken["the floor"].append(seconds(FLOOR, env))
+                taken[line].append(seconds([*QUIPU, *line.replace("ID", entry).split()], env))
+    least = {name: [min(times) for times in zip(*runs, strict=True)] for name, runs in taken.items()}
     print(f"{'':26}{'processor':17}clock")
     for name, times in least.items():
         figures = (f"{took:.3f} s  {took / floor:.2f}x" for took, floor in zip(times, least["the floor"], strict=True))
