@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from assistant.commands.frame import ACTS, PEOPLE, ROLES
-from assistant.english.number_words import number_in_words
 from assistant.language.reader.encoding import BEFORE, Encoded, encode, words_of
 from assistant.language.reader.linking import LINKED_ROLES
 from assistant.text import fold
+from tests.training.as_transcribed import as_transcribed
 from tests.training.notation import SPAN, lines, parse
 
 # These hold the sentences of the manual and the tests, so a score on them would say nothing about unseen talk.
@@ -71,8 +71,8 @@ def varied(line, names, rng):
         line = SPAN.sub(lambda span: _refilled(span, names, rng), line)
     if rng.random() < 0.15:
         line = _WORD_IN_LINE.sub(lambda word: _misspelt(word[0], rng) if rng.random() < 0.15 else word[0], line)
-    if rng.random() < 0.2:
-        line = _as_transcribed(line, rng)
+    if rng.random() < 0.3:
+        line = as_transcribed(line, rng)
     style = rng.random()
     if style < 0.2:
         line = line.lower()
@@ -87,12 +87,6 @@ def _refilled(span, names, rng):
     """Another thing or price in the same place, so that the sentence decides its role and not the memory of it."""
     others = names.fillers.get(span[2])
     return span[0].replace(span[1], rng.choice(others), 1) if others and rng.random() < 0.6 else span[0]
-
-
-def _as_transcribed(line, rng):
-    """A recogniser writes figures in words, and a full stop or nothing for many a comma."""
-    line = re.sub(r"(?<=\[)\d{1,4}(?=[\] ])", lambda figure: number_in_words(int(figure[0])), line)
-    return re.sub(r", (\[?)(\w)", lambda at: rng.choice((f". {at[1]}{at[2].upper()}", at[0], f" {at[1]}{at[2]}")), line)
 
 
 def _misspelt(word, rng):
