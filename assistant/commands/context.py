@@ -118,6 +118,7 @@ OFFER = "offer"  # Yes or no to `commands` that Quipu suggested in passing.
 PARTS = "parts"  # The figures in `commands` do not add up.
 RATE = "rate"  # `commands` need a rate between `state["currency"]` and `state["into"]`. A yes takes the one offered.
 NEW_PARTS = "new_parts"  # Of the bill or rule `state["subject"]`, from `state["day"]`. A yes is to `commands`.
+SPELLING = "spelling"  # The resolver's, about a new name that was not clearly heard.
 CHOICE = "choice"  # One of `state["options"]`, a label each, picks the command at the same place in `commands`.
 
 
@@ -142,3 +143,4 @@ class Context:
     hearing: Hearing | None = None  # None for typed words.
     bills: tuple[Repeat, ...] = ()  # The recurring ones, each from the day on which it is next due.
     couples: tuple[tuple[str, ...], ...] = ()  # People who settle as one.
+    spelled_by_ear: tuple[str, ...] = ()  # People whose names the user has said, and never typed.

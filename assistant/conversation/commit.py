@@ -26,6 +26,7 @@ from assistant.conversation.outcome import Outcome, Turn, asked, declined
 from assistant.conversation.prepare import understood
 from assistant.conversation.replies.wording import read_back
 from assistant.conversation.results import Prepared, TurnResult, timed
+from assistant.conversation.spellings import note_spellings
 from assistant.errors import BadInput, NotFound, QuipuError
 from assistant.ledger.bills import DoesNotAddUp
 from assistant.ledger.debts import balances
@@ -130,6 +131,7 @@ def rehearse_turn(turn: Turn, commands: tuple[Command, ...]) -> Outcome:
 def take_turn(turn: Turn, commands: tuple[Command, ...], reword: Reword | None = None) -> tuple[TurnResult, Outcome]:
     change, steps = turn.change, list(_steps(turn, commands))
     outcome = _all_or_none(turn, steps)
+    note_spellings(change, turn.words, turn.context)
     recalled = _injected(turn, outcome)
     result = TurnResult(
         id=change.turn_id,

@@ -8,6 +8,7 @@ from datetime import timedelta
 from assistant.approvals.requests import waiting_count
 from assistant.commands.context import Context, Hearing, OpenQuestion, PastEntry
 from assistant.conversation.household import household_context
+from assistant.conversation.spellings import spelled_by_ear
 from assistant.ledger.entries import Entry, entries_by_id, select_entries
 from assistant.ledger.people import Roster
 from assistant.ledger.recording import as_command
@@ -39,6 +40,7 @@ def gather(view: View, channel: str, recalled: Sequence[Recalled] = (), hearing:
         question=question,
         approvals_waiting=waiting_count(view),
         hearing=hearing,
+        spelled_by_ear=spelled_by_ear(view, roster),
     )
 
 

@@ -1,5 +1,7 @@
 """The part of a `Context` that does not depend on what was said lately: people, groups, rules, debts and bills."""
 
+from dataclasses import replace
+
 from assistant.commands.context import Context, Debt
 from assistant.commands.money import ME
 from assistant.language.circles import as_of
@@ -24,7 +26,7 @@ def household_context(view: View, roster: Roster | None = None) -> Context:
         locale=view.settings.locale,
         own_names=roster.names_of(ME),
         people=roster.others(),
-        labels=labels(view),
+        labels=tuple(replace(each, people=tuple(map(roster.usual_name, each.people))) for each in labels(view)),
         groups=tuple(groups.values()),
         current_group=current_group(view, groups),
         rules=known_rules(view),

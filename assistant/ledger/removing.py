@@ -6,7 +6,7 @@ from assistant.store.change import Change, View
 from assistant.store.database import placeholders
 
 # These go with the person, or only record that they were there.
-_NO_TIES = {"people", "person_names", "group_members", "events"}
+_NO_TIES = {"people", "person_names", "heard_people", "group_members", "events"}
 
 
 def remove_person(change: Change, name: str) -> None:
@@ -20,8 +20,8 @@ def remove_person(change: Change, name: str) -> None:
         *owners,
         *ids,
     )
-    tx.run(f"DELETE FROM group_members WHERE {theirs}", *owners, *ids)
-    tx.run(f"DELETE FROM person_names WHERE {theirs}", *owners, *ids)
+    for table in ("group_members", "person_names", "heard_people"):
+        tx.run(f"DELETE FROM {table} WHERE {theirs}", *owners, *ids)
     tx.run(f"DELETE FROM people WHERE owner IN (?, ?) AND id IN ({placeholders(ids)})", *owners, *ids)
     change.log(change.speaker.id if roster.is_private(name) else change.speaker.ledger, "person.removed", ids[0])
 

@@ -35,6 +35,7 @@ _PRIVATE_TABLES = (
     "reminders",
     "budgets",
     "pay_methods",
+    "heard_people",
     "person_names",
     "people",
 )

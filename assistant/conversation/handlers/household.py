@@ -10,6 +10,7 @@ from assistant.conversation.outcome import Outcome, Turn
 from assistant.conversation.replies.balances import overall, transfer_in_words
 from assistant.conversation.replies.bills import bills_in_words
 from assistant.conversation.replies.wording import a_few, amounts, people
+from assistant.conversation.spellings import settle_spelling
 from assistant.ledger.groups import leave_group, set_group
 from assistant.ledger.merging import merge_people
 from assistant.ledger.people import Roster
@@ -30,6 +31,7 @@ def nickname(command: Nickname, turn: Turn) -> Outcome:
 
 def rename(command: Rename, turn: Turn) -> Outcome:
     Roster(turn.change).rename(turn.change, command.person, command.name)
+    settle_spelling(turn.change, command.name)
     return Outcome(f"Hello, {command.name}." if command.person == ME else f"{command.person} is now {command.name}.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.commands import Command
-from assistant.commands.context import CHOICE, OFFER, PARTS, RATE, Context, OpenQuestion
+from assistant.commands.context import CHOICE, OFFER, PARTS, RATE, SPELLING, Context, OpenQuestion
 from assistant.commands.dialogue import Cancel, Confirm
 from assistant.commands.frame import PEOPLE, Frame, Role, Slot
 from assistant.commands.household import AddPerson, NamePeople, Repeat
@@ -17,7 +17,6 @@ from assistant.english.numbers import figures_in
 from assistant.language.resolve.amending import amended
 from assistant.language.resolve.amounts import marks_in
 from assistant.language.resolve.currencies import rate_given
-from assistant.language.resolve.names import SPELLING
 from assistant.language.resolve.people import mentioned, name_as_said, others_in
 from assistant.language.resolve.referents import named_thing
 from assistant.language.resolve.request import SURE

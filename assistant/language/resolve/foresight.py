@@ -6,7 +6,7 @@ from dataclasses import replace
 from assistant.commands import Command
 from assistant.commands.context import Context, KnownGroup, KnownPerson, KnownRule, Label, Membership
 from assistant.commands.couples import Couple
-from assistant.commands.household import AddPerson, LeaveGroup, Move, NamePeople, Nickname, Repeat, SetGroup
+from assistant.commands.household import AddPerson, LeaveGroup, Move, NamePeople, Nickname, Rename, Repeat, SetGroup
 from assistant.commands.money import ME
 from assistant.commands.rules import TeachRule
 from assistant.language.circles import after
@@ -41,7 +41,7 @@ def knowing(context: Context, commands: Sequence[Command]) -> Context:
                 context = replace(context, current_group=None)
             case AddPerson(person):
                 context = replace(context, people=(*context.people, KnownPerson(person)))
-            case Nickname(person, nickname):
+            case Nickname(person, nickname) | Rename(person, nickname):
                 context = replace(context, people=(*context.people, KnownPerson(person, (nickname,))))
             case Couple(people):
                 context = replace(context, couples=(*context.couples, people))

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from assistant.commands import Command
 from assistant.commands.bills import ChangeBill, PayShare
+from assistant.commands.context import SPELLING, Context
 from assistant.commands.couples import Couple
 from assistant.commands.frame import Frame
-from assistant.commands.household import AddPerson, Move, NamePeople, Nickname, Repeat, SetGroup
+from assistant.commands.household import AddPerson, Move, NamePeople, Nickname, Rename, Repeat, SetGroup
 from assistant.commands.money import ME, Edit, Expense, Payment, SettleUp
 from assistant.commands.questions import Option
 from assistant.commands.reports import ShowBalance
@@ -18,24 +19,46 @@ from assistant.language.resolve.scope import Doubt, Scope
 from assistant.language.who import distinct, known_names
 from assistant.text import fold, listed
 
-SPELLING = "spelling"
-
 
 def check_names(commands: Sequence[Command], scope: Scope) -> None:
     """A new name that is one letter or sound from a known one is asked about, as is one that was not clearly heard."""
     known, people, hearing = known_names(scope.context), people_of(commands), scope.context.hearing
     for name in (name for name in people if name != ME and fold(name) not in known):
         near = {person for word, person in known.items() if person not in (ME, *people) and _is_near(fold(name), word)}
+        if not hearing and (guessed := _spelled_by_ear(name, people, near, scope.context)):
+            raise _respelling(name, guessed)
         if meant := sorted(near):
             options = [Option(person, person, (Nickname(person, name),)) for person in meant]
             options[0] = Option(f"{meant[0]} same", meant[0], options[0].learned)
-            other = f"{name} someone somebody new different another else separate"
-            options.insert(1, Option(other, name, (AddPerson(name),)))
+            options.insert(1, _someone_new(name))
             question = f"Is {name} the same person as {listed(meant, 'or')}, or someone new?"
             raise Doubt(question, f"name:{name}", options=options, yes_no=True)
         if hearing and {*fold(name).split(), *name.lower().split()} & (hearing.unsure_words | hearing.disputed_words):
-            question = f"I heard a new name, {name}: {'-'.join(name.upper())}. Is that right? If not, spell it for me."
+            letters = "-".join(name.upper().replace(" ", ""))
+            question = f"I heard a new name, {name}: {letters}. Is that right? If not, spell it for me."
             raise Doubt(question, f"{SPELLING}:{name}", options=[Option(name, name, (AddPerson(name),))], yes_no=True)
+
+
+def _spelled_by_ear(name: str, beside: Sequence[str], near: set[str], context: Context) -> str | None:
+    """The one person whom a typed name may be the true spelling of. An ear strays further than a thumb."""
+    guessed = [person for person in context.spelled_by_ear if person not in beside]
+    further = {person for person in guessed if len(name) > 4 and _is_near(fold(name), fold(person), letters=2)}
+    meant = near | further
+    return next((person for person in guessed if meant == {person}), None)
+
+
+def _respelling(name: str, guessed: str) -> Doubt:
+    options = [
+        Option(f"{name} same spelled rename", guessed, (Rename(guessed, name),)),
+        _someone_new(name),
+        Option(f"{guessed} typo keep", guessed, (Nickname(guessed, name),)),
+    ]
+    question = f"I have only heard the name {guessed}. Is it spelled {name}, or is {name} someone new?"
+    return Doubt(question, f"name:{name}", options=options, yes_no=True)
+
+
+def _someone_new(name: str) -> Option:
+    return Option(f"{name} someone somebody new different another else separate", name, (AddPerson(name),))
 
 
 def check_strangers(frame: Frame, scope: Scope) -> None:
@@ -81,12 +104,12 @@ def _people(command: Command) -> Iterator[str]:
             yield from people
 
 
-def _is_near(one: str, other: str) -> bool:
+def _is_near(one: str, other: str, letters: int = 1) -> bool:
     from rapidfuzz.distance import OSA  # Slow to load, and seldom needed.
 
     if one.split()[:-1] and one.split()[:-1] == other.split()[:-1]:
         return len(one.split()[-1]) > 1 and _is_near(one.split()[-1], other.split()[-1])  # Chris P is not Chris T.
-    return OSA.distance(one, other, score_cutoff=1) <= 1 or _sound(one) == _sound(other)
+    return OSA.distance(one, other, score_cutoff=letters) <= letters or _sound(one) == _sound(other)
 
 
 def _sound(name: str) -> str:

@@ -104,6 +104,8 @@ def is_a_subject(person: Who, context: Context) -> bool:
 
 
 def name_as_said(text: str) -> str:
+    if re.fullmatch(r"[^\W\d](?:[ -][^\W\d]){2,}", text):  # It was spelled out.
+        return re.sub("[ -]", "", text).title()
     name = _ENDING.sub("", text.strip()).lstrip("@").replace(". ", " ")
     return name.title() if name.islower() or (name.isupper() and len(name) > 3) else name
 
