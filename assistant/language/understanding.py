@@ -17,7 +17,7 @@ from assistant.commands.rules import TeachRule
 from assistant.english.lexicon import wordlist
 from assistant.language.reader.encoding import Before
 from assistant.language.resolve.answers import Answer, answer, answer_held
-from assistant.language.resolve.doubts import is_misheard, offered, torn
+from assistant.language.resolve.doubts import as_meant, is_misheard, offered, torn
 from assistant.language.resolve.moves import answer_about_parts
 from assistant.language.resolve.released import typed
 from assistant.language.resolve.request import resolve
@@ -45,10 +45,12 @@ def interpret(words: str, context: Context, read: Read) -> Commands:
         return (Decline("I didn't catch any words. Try: I paid 60 for dinner with Sam."),)
     if context.question and (answered := _as_an_answer(reading, context.question, context, read)):
         return _answered(answered, reading, context) if isinstance(answered, Request) else answered
+    others = {other: read(other) for other in (context.hearing.alternatives if context.hearing else ())}
+    words, reading = as_meant({words: reading} | others)
     request = Request(words, reading.frames)
     commands = weighed(request, reading.rivals, context)
-    for other in context.hearing.alternatives if context.hearing else ():
-        if question := torn(request, other, read(other), context):
+    for other, its_reading in others.items():
+        if other != words and (question := torn(request, other, its_reading, context)):
             return (question,)
     return commands
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 
 from assistant.commands.context import Hearing, OpenQuestion
-from assistant.english.lexicon import is_ordinary, wordlist
+from assistant.english.lexicon import is_ordinary
+from assistant.english.numbers import figures_in
 from audio.hearing.mending import mend, mend_bare_amount, with_for, with_four, with_tens
 from audio.hearing.names import NameMatcher
+from audio.hearing.newcomers import newcomers, respelled
 from audio.hearing.recognisers.protocol import Hints, Transcript
 from audio.hearing.sounds import likeness, sounds_of
-from audio.hearing.vocabulary import NUMBERS, bare, numbers_in, with_other_names
+from audio.hearing.subjects import with_subjects
+from audio.hearing.vocabulary import bare, numbers_in, with_other_names
 
 MAX_SPEECH_SECONDS = 90
 SURE = 0.85
@@ -32,29 +35,46 @@ def hints_for(
 
 
 def interpret(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
+    transcript = with_subjects(transcript, hints.subjects, hints.names)
     confidence: dict[str, float] = {}
     for word in transcript.words:
         for part in _parts(word.text):
             confidence[part] = min(word.confidence, confidence.get(part, 1.0))
 
-    newcomers: set[str] = set()
+    contested: set[str] = set()
 
     def read(text: str) -> list[str]:
         """Mending needs the names right, and spares some stretches from being taken for names: so before and after."""
         matcher = NameMatcher(mend(text, hints.names), confidence, hints.names)
         best, others = matcher.match(transcript.weigh)
-        if transcript.weigh:  # Vosk's confidence is of the sound, and is not lowered by surprise.
-            newcomers.update(matcher.clear_newcomers())
+        contested.update(matcher.contested())
         mended = [_with_capitals(mend(reading, hints.names), hints.names) for reading in (best, *others)]
         return [mend_bare_amount(reading) for reading in mended] if hints.wants_amount else mended
 
     words, *alternatives = read(transcript.text)
     alternatives += [*with_for(words), *with_four(words)]
     alternatives += with_tens(words, {word for word, chance in confidence.items() if chance < SURE})
-    alternatives += [other for rival in transcript.rivals if numbers_in(other := read(rival)[0]) and other != words]
-    unsure = (_doubted(transcript, hints) - newcomers) & {part for word in words.split() for part in _parts(word)}
+    alternatives += [other for rival in transcript.rivals if _differs(other := read(rival)[0], words)]
+    unsure = _doubted(transcript) & {part for word in words.split() for part in _parts(word)}
+    for new in newcomers(words, transcript.words, _known(words, hints), transcript.weigh):
+        words, *alternatives = (respelled(text, new.heard, new.name) for text in (words, *alternatives))
+        doubted = {word for word in unsure if word.removesuffix("'s") == new.heard.lower()}
+        unsure = unsure - doubted if new.sure and not doubted & contested else unsure | {new.name.lower()}
     unsure |= NameMatcher(words, {}, hints.names).misplaced()
     return words, Hearing(frozenset(unsure), tuple(dict.fromkeys(alternatives)))
+
+
+def _differs(other: str, words: str) -> bool:
+    """In more than its commas, or "one hundred" for "a hundred". One that loses the amount is no rival."""
+    theirs, ours = ((figures_in(text), set(map(bare, text.split())) - {"a", "one", "and"}) for text in (other, words))
+    return theirs != ours and (bool(numbers_in(other)) or not numbers_in(words))
+
+
+def _known(words: str, hints: Hints) -> set[str]:
+    """The words that are no new name: known ones, and the wake phrase however it was heard."""
+    rest = after_wake_phrase(words, hints.wake_phrase, expected=True)
+    waking = "" if rest is None else words.removesuffix(rest)
+    return set(re.findall(r"\w+", " ".join([*hints.names, waking]).lower()))
 
 
 def _parts(word: str) -> set[str]:
@@ -67,16 +87,10 @@ def _with_capitals(text: str, names: Sequence[str]) -> str:
     return re.sub(r"\w+", lambda word: known.get(word[0], word[0]), text)
 
 
-def _doubted(transcript: Transcript, hints: Hints) -> set[str]:
-    """Never a word that two models heard. One that may be an unusual new name has to be heard clearly."""
-    familiar = {*map(bare, " ".join(hints.names).split()), *wordlist("given", "names"), *NUMBERS}
-    doubted = set()
-    for at, word in enumerate(transcript.words):
-        unusual = at and re.match(r"[A-Z][a-z]", word.text) and bare(word.text).removesuffix("'s") not in familiar
-        needed = SURE if unusual else _UNSURE if word.agreed is None else _UNSURE_IF_DISPUTED
-        if not word.agreed and word.confidence < needed:
-            doubted |= _parts(word.text)
-    return doubted
+def _doubted(transcript: Transcript) -> set[str]:
+    """Never a word that two models heard."""
+    needed = {None: _UNSURE, False: _UNSURE_IF_DISPUTED, True: 0}
+    return {part for word in transcript.words if word.confidence < needed[word.agreed] for part in _parts(word.text)}
 
 
 def after_wake_phrase(text: str, phrase: str, *, expected: bool = False) -> str | None:

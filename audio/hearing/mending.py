@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from audio.hearing.vocabulary import MONEY, NUMBERS, TEN_FOR_TEEN, TENS, UNITS, bare, speech_data, things_bought
 
 _BARE_NUMBERS = {sound: number for number, sounds in speech_data("sounds")["bare_numbers"].items() for sound in sounds}
-_TEN_FOR_UNIT = {"four": "forty", "six": "sixty", "seven": "seventy", "eight": "eighty", "nine": "ninety"}
+_TEN_FOR_UNIT = {UNITS[n - 1]: TENS[n - 2] for n in (4, 6, 7, 8, 9)}
 
 
 def _any_of(words: Iterable[str]) -> str:

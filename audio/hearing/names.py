@@ -77,16 +77,13 @@ class NameMatcher:
                     self._contested.update(range(proposal.start, proposal.end))
             elif self._is_name(proposal) and proposal.likeness >= _WORTH_WEIGHING:
                 self._contested.update(range(proposal.start, proposal.end))
-        if weigh:
-            accepted += [usual for usual in self._usual_spellings(weigh) if not any(map(usual.overlaps, accepted))]
         torn += self._listed_twice()
         rivals = [[*accepted, rival] for rival in torn if not any(map(rival.overlaps, accepted))]
         return self._text(accepted), [self._text(rival) for rival in rivals]
 
-    def clear_newcomers(self) -> set[str]:
-        """After `match`. Any name is a surprise to a recogniser, so for a real one low confidence is not doubt."""
-        names = (word for at, word in enumerate(self._bare) if self._new_name(at) and at not in self._contested)
-        return {name for name in names if name.removesuffix("'s") in wordlist("given", "names")}
+    def contested(self) -> set[str]:
+        """After `match`: the words in whose place a known name was nearly heard."""
+        return {self._bare[at] for at in self._contested}
 
     def misplaced(self) -> set[str]:
         """Words that stand where only a name can."""
@@ -98,19 +95,6 @@ class NameMatcher:
         opened = max((at for at, word in enumerate(self._bare) if word in ("between", "with")), default=last)
         if self._bare[-2:-1] == ["and"] and self._bare[last] in self._known & {*self._bare[opened:last]}:
             yield _Proposal(last, last + 1, "me", 1.0)
-
-    def _usual_spellings(self, weigh: Callable[[str], float]) -> Iterator[_Proposal]:
-        """Whisper spells a name that it is not expecting by ear: "Preeya"."""
-        given = wordlist("given", "names")
-        for at, word in enumerate(self._bare):
-            unusual = self._new_name(at) and word not in given and not self._must_stay(word)
-            doubted = self._confidence.get(word, 1.0) < _DOUBTFUL and at not in self._contested
-            if unusual and doubted and self._in_persons_place(at, at + 1):
-                sounds = sounds_of(word) + sounds_of(word.replace("i", "ee"))  # As most languages say it.
-                alike, name = max((likeness(sounds, sounds_of(name)), name) for name in given - self._known)
-                usual = _Proposal(at, at + 1, name.title(), alike)
-                if alike >= _CLOSE and weigh(self._text([usual])) - weigh(self._text([])) > -_TORN_WITHIN:
-                    yield usual
 
     def _proposals(self) -> Iterator[_Proposal]:
         for start in range(len(self._words)):

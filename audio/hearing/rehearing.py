@@ -1,6 +1,10 @@
 """When speech is worth hearing again, by a better model or with its numbers in figures."""
 
+import re
+
 from assistant.commands.context import Hearing
+from assistant.english.numbers import figures_in, mark_numbers
+from assistant.english.tokens import tokens
 from assistant.language.reader.model import read
 from audio.hearing.interpreting import SURE, interpret
 from audio.hearing.recognisers.protocol import Hints, Transcript
@@ -8,6 +12,8 @@ from audio.hearing.vocabulary import bare, numbers_in
 
 _ONLY_WORDS = ("thing", "note")
 _BARELY_HEARD = 0.3
+_LARGE = 100
+_FOUR_DIGITS = re.compile(r"(?<![$£€¥\d,])(\d),(\d{3})\b(?!,\d)")  # Nobody writes a door code as 5,519.
 
 
 def deserves_second_hearing(transcript: Transcript, words: str, hearing: Hearing) -> bool:
@@ -28,10 +34,21 @@ def heard_again(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
     better = transcript.second_hearing() if transcript.second_hearing else transcript
     words, hearing = interpret(better, hints)
     if better.in_figures and numbers_in(words) and _is_fact(words):
-        written = interpret(better.in_figures(), hints)
-        if _is_fact(written[0]):
-            return written
+        written, doubts = interpret(better.in_figures(), hints)
+        if _is_fact(written):
+            return in_figures(words, written), doubts
     return words, hearing
+
+
+def in_figures(spoken: str, written: str) -> str:
+    """Whisper knows a time from a code, but garbles large numbers: 8803 as 800803. Those are worked out here."""
+    said = [mark for mark in mark_numbers(tokens(spoken)) if mark.kind == "number" and mark.value.value >= _LARGE]
+    if {mark.value.value for mark in said} <= figures_in(written) and re.search(r"\d", written):
+        return _FOUR_DIGITS.sub(r"\1\2", written)
+    for mark in reversed(said):
+        if not mark.value.is_money:
+            spoken = f"{spoken[: mark.start]}{mark.value.value}{spoken[mark.end :]}"
+    return spoken
 
 
 def _is_fact(words: str) -> bool:

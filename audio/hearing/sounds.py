@@ -26,14 +26,14 @@ def _espeak() -> Any:
     return EspeakPhonemizer()
 
 
-@lru_cache(4096)
+@lru_cache(8192)
 def _phonemes(word: str) -> tuple[str, ...]:
     unaccented = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
     sentences = (_espeak().phonemize("en-us", spelling) for spelling in [word, *_RESPELLINGS.get(unaccented, [])])
     return tuple("".join("".join(sentence) for sentence in said).translate(_SAME) for said in sentences)
 
 
-@lru_cache(4096)
+@lru_cache(8192)
 def sounds_of(text: str) -> tuple[str, ...]:
     """The ways that `text` may be said. Each sound follows its family, so a near miss costs half of a far one."""
     words = [_phonemes(word) for word in map(bare, text.split()[:8]) if word]

@@ -163,7 +163,7 @@ def commands_for(frame: Frame, scope: Scope) -> Commands:
         case "approve" | "deny":
             return talk.decide(frame, scope)
         case "fact" | "none":
-            return talk.fact(frame)
+            return talk.fact(frame, scope)
         case "recall":
             return (Recall(frame.words),)
         case "forget":

@@ -1,6 +1,7 @@
 """A reading that is offered for a yes, and the doubts that come from the recogniser."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from assistant.commands.dialogue import Ask
 from assistant.commands.frame import Frame, Reading, Slot
 from assistant.commands.money import Edit, Refund, Undo
 from assistant.commands.questions import Option, Question, Request
-from assistant.english.lexicon import is_noun
+from assistant.english.lexicon import is_noun, wordlist
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.amounts import marks_in
 from assistant.language.resolve.effects import effect_of, moves_money
@@ -19,6 +20,8 @@ from assistant.language.resolve.scope import Commands, asking
 from assistant.text import fold
 
 _MEASURE = re.compile(r"[ -](?:ounce|oz|inch|gallon|lit(?:er|re)|gram|mile|minute|pack)s?\b", re.IGNORECASE)
+_SAY_NOTHING = ("none", "hello", "thanks", "request")
+_READ_BACK = ("who", "fact", "recall", "balance", "spending", "entries", "plan")
 
 
 def offered(request: Request, commands: Commands, context: Context) -> Ask:
@@ -26,11 +29,23 @@ def offered(request: Request, commands: Commands, context: Context) -> Ask:
     return asking(offer(commands, request.words, context), question)
 
 
+def as_meant(transcripts: Mapping[str, Reading]) -> tuple[str, Reading]:
+    """The recogniser's first choice, unless that makes no sense and one that it nearly chose does."""
+    first, *others = transcripts.items()
+    if _is_garbled(first[1].frames):  # "Twelve pheasant yen" is no rival to "twelve thousand yen".
+        return next((other for other in others if not _is_garbled(other[1].frames)), first)
+    if _only(first[1], _SAY_NOTHING):  # Money does not move on a second choice: `torn` offers that.
+        return next((other for other in others if _only(other[1], _READ_BACK)), first)
+    return first
+
+
 def torn(request: Request, words: str, other: Reading, context: Context) -> Ask | None:
     """A question, if another transcript that the recogniser nearly chose would move the money differently."""
     mine, theirs = (resolve(each, context) for each in (request, replace(request, frames=other.frames, words=words)))
-    if not moves_money(theirs) or effect_of(mine, context) == effect_of(theirs, context):
+    if _is_garbled(other.frames) or not moves_money(theirs) or effect_of(mine, context) == effect_of(theirs, context):
         return None
+    if not moves_money(mine):
+        return offered(replace(request, frames=other.frames, words=words), theirs, context)
     labels = [_difference(one, two) for one, two in ((request.words, words), (words, request.words))]
     options = (Option(labels[0], frames=request.frames), Option(labels[1], frames=other.frames))
     return asking(f"Was that {labels[0]} or {labels[1]}?", Question(request, "torn", options=options))
@@ -49,18 +64,28 @@ def is_misheard(request: Request, commands: Commands, context: Context) -> bool:
     priced = ((slot.text, frame.after(slot)) for frame in request.frames for slot in frame.all("amount"))
     if any(_MEASURE.search(amount) or _MEASURE.match(after) for amount, after in priced):
         return True
-    if any(_is_garbled(slot, frame) for frame in request.frames for slot in frame.all("amount")):
+    if _is_garbled(request.frames):
         return True
     doubted, said = hearing.unsure_words | hearing.disputed_words, _words(request.words)
     picks_an_entry = any(isinstance(each, Edit | Undo | Refund) for each in commands)
     idle = ("note",) if picks_an_entry else ("thing", "note", "date")
     slots = (slot for frame in request.frames for slot in frame.slots if slot.role not in idle)
+    if not figures and doubted.intersection(said) - wordlist("grammar"):
+        return True  # With no amount to go by, any word may decide how much: "she sent her rent".
     telling = {word for slot in slots for word in _words(slot.text)} - {"a", "an", "the", "and", "of"}
     return bool(doubted & telling) or 2 * len(doubted & set(said)) > len(said)
 
 
-def _is_garbled(amount: Slot, frame: Frame) -> bool:
-    """Part of a number was heard as other words: "four tea pounds", "eight and an eighty yen"."""
+def _only(reading: Reading, acts: Sequence[str]) -> bool:
+    return all(frame.act in acts for frame in reading.frames)
+
+
+def _is_garbled(frames: Sequence[Frame]) -> bool:
+    """Part of an amount was heard as other words: "four tea pounds", "eight and an eighty yen"."""
+    return any(_has_other_words(slot, frame) for frame in frames for slot in frame.all("amount"))
+
+
+def _has_other_words(amount: Slot, frame: Frame) -> bool:
     marks = marks_in(amount.text)
     if any(
         one.kind == "number" and other.kind == "word" and is_noun(other.word) for one, other in pairwise(marks[:-1])
@@ -72,7 +97,7 @@ def _is_garbled(amount: Slot, frame: Frame) -> bool:
 
 def _difference(mine: str, theirs: str) -> str:
     figures = figures_in(mine) - figures_in(theirs)
-    words = [word for word in _words(mine) if word not in _words(theirs)]
+    words = [word for word in re.findall(r"[\w']+", mine) if fold(word) not in _words(theirs)]
     return f"{min(figures):.2f}".removesuffix(".00") if figures else " ".join(words) or f"“{mine.rstrip('.')}”"
 
 

@@ -10,11 +10,12 @@ from audio.hearing.vocabulary import bare, speech_data
 MENDS = speech_data("mishearings")["mend"]
 
 
-def hear(text, names=(), doubted=(), weights=None, rivals=(), question=None):
+def hear(text, names=(), doubted=(), weights=None, rivals=(), question=None, subjects=()):
     """`weights` is what the recogniser would say of each reading; any other is far less likely."""
     words = tuple(Word(word, 0.2 if bare(word) in doubted else 0.95) for word in text.split())
     weigh = {text: -2.0, **(weights or {})}
-    return interpret(Transcript(words, rivals, lambda reading: weigh.get(reading, -30.0)), hints_for(names, question))
+    transcript = Transcript(words, rivals, lambda reading: weigh.get(reading, -30.0))
+    return interpret(transcript, hints_for(names, question, subjects=subjects))
 
 
 @pytest.mark.parametrize("entry", MENDS, ids=[entry["example"][0] for entry in MENDS])
@@ -92,6 +93,29 @@ def test_a_real_name_is_not_doubted_for_being_unexpected_unless_a_known_one_was_
 def test_a_new_name_spelled_by_ear_gets_its_usual_spelling():
     words, hearing = hear("I lent Preeya ten", [], ["preeya"], {"I lent Priya ten": -2.5})
     assert (words, hearing.unsure_words) == ("I lent Priya ten", set())
+
+
+def test_a_new_name_with_two_likely_spellings_is_doubted():
+    assert hear("I lent Sara ten", [], ["sara"], {"I lent Sarah ten": -2.5})[1].unsure_words == {"sara"}
+
+
+def test_a_place_is_not_respelled_as_a_name():
+    heard = "We are driving up to Preeya tomorrow"
+    assert hear(heard, [], ["preeya"], {"We are driving up to Priya tomorrow": -2.5})[0] == heard
+
+
+@pytest.mark.parametrize(
+    "weight, meant, others",
+    [(-3, "rent", ()), (-6, "rent", ("I paid ninety for the tent.",)), (-12, "tent", ())],
+)
+def test_a_doubted_word_may_be_one_of_the_users_own(weight, meant, others):
+    weights = {"I paid ninety for the rent.": weight}
+    words, hearing = hear("I paid ninety for the tent.", [], ["tent"], weights, subjects=["rent"])
+    assert (words, hearing.alternatives) == (f"I paid ninety for the {meant}.", others)
+
+
+def test_a_rival_that_only_words_the_same_amount_otherwise_is_none():
+    assert not hear("Lunch, a hundred and five", rivals=("Lunch one hundred and five",))[1].alternatives
 
 
 def test_two_known_names_that_it_cannot_tell_apart_are_both_reported():

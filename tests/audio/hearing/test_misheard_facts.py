@@ -37,3 +37,11 @@ def test_a_misheard_fact_is_put_right_in_a_word(quipu, correction):
 def test_only_the_misheard_word_changes_and_only_for_a_correction(quipu, turns, kept):
     spoken(quipu, *turns)
     assert facts(quipu) == kept
+
+
+@pytest.mark.parametrize(
+    "words", ["The bins go out on Tuesday night?", "The bins go out on Tuesday night, will you remember that for me?"]
+)
+def test_a_voice_that_rises_still_tells_a_fact(quipu, words):
+    spoken(quipu, words)
+    assert facts(quipu) == ["The bins go out on Tuesday night"]

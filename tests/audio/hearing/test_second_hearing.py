@@ -4,15 +4,16 @@ import pytest
 
 from assistant.errors import Unavailable
 from audio.hearing.interpreting import interpret
+from audio.hearing.recognisers.comparing import compared
 from audio.hearing.recognisers.loading import hears_twice
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
-from audio.hearing.recognisers.second_hearing import TwoRecognisers, compared
-from audio.hearing.rehearing import deserves_second_hearing
+from audio.hearing.recognisers.second_hearing import TwoRecognisers
+from audio.hearing.rehearing import deserves_second_hearing, in_figures
 from audio.samples import silence
 
 
 def heard(text, confidence=0.95, weights=None):
-    weigh = {text: -2.0, **(weights or {})}
+    weigh = weights or {text: -2.0}
     return Transcript(tuple(Word(word, confidence) for word in text.split()), weigh=lambda it: weigh.get(it, -30.0))
 
 
@@ -36,20 +37,48 @@ def second_hearing(recogniser):
     return utterance.transcript().second_hearing().text
 
 
-def test_a_word_that_both_models_heard_is_not_doubted():
-    both = compared(heard("I spent forty-two euros", 0.3), heard("I spent forty two years", 0.3))
-    assert interpret(both, Hints())[1].unsure_words == {"euros"}
+def both(better, quick, lead, confidence=0.7, expected=()):
+    """Each model gives the first text a `lead` over the second, in natural logarithms."""
+    weights = {better: -2.0, quick: -2.0 - lead}
+    return compared(heard(better, confidence, weights), heard(quick, confidence, weights), expected)
 
 
-@pytest.mark.parametrize("weight, rivals", [(-4.0, ("I spent fifty on tea",)), (-9.0, ())])
-def test_the_quick_models_number_is_a_rival_if_the_better_one_finds_it_plausible(weight, rivals):
-    better = heard("I spent fifteen on tea", weights={"I spent fifty on tea": weight})
-    assert compared(better, heard("I spent fifty on tea")).rivals == rivals
+@pytest.mark.parametrize("lead, doubted", [(0.5, {"euros"}), (9, set())])
+def test_only_a_word_that_is_still_in_dispute_is_doubted(lead, doubted):
+    transcript = both("I spent forty two euros", "I spent forty two years", lead, confidence=0.5)
+    assert interpret(transcript, Hints())[1].unsure_words == doubted
 
 
-@pytest.mark.parametrize("subjects, kept", [(("cleats",), "cleats."), ((), "pleats.")])
-def test_the_users_own_word_wins_over_one_that_sounds_like_it(subjects, kept):
-    assert compared(heard("I got the pleats."), heard("I got the cleats."), subjects).words[-1].text == kept
+@pytest.mark.parametrize(
+    "lead, chosen, rivals",
+    [
+        (9, "fifteen", ()),
+        (2, "fifteen", ("I spent fifty on tea",)),
+        (-1, "fifty", ("I spent fifteen on tea",)),
+        (-9, "fifty", ()),
+    ],
+)
+def test_both_models_weigh_a_difference_and_a_close_call_is_a_rival(lead, chosen, rivals):
+    transcript = both("I spent fifteen on tea", "I spent fifty on tea", lead)
+    assert (transcript.words[2].text, transcript.rivals) == (chosen, rivals)
+
+
+@pytest.mark.parametrize("expected, kept", [(("cleats",), "cleats."), ((), "pleats.")])
+def test_the_users_own_word_wins_a_close_call(expected, kept):
+    assert both("I got the pleats.", "I got the cleats.", 1, 0.95, expected).words[-1].text == kept
+
+
+@pytest.mark.parametrize(
+    "spoken, written, kept",
+    [
+        ("The code is five thousand five hundred nineteen.", "The code is 5,519.", "The code is 5519."),
+        ("The code is eight thousand eight hundred three.", "The code is 800803.", "The code is 8803."),
+        ("The bus is at seven thirty.", "The bus is at 7:30.", "The bus is at 7:30."),
+        ("The deposit is two thousand dollars.", "The deposit is $2,000.", "The deposit is $2,000."),
+    ],
+)
+def test_a_facts_numbers_are_written_as_they_were_said(spoken, written, kept):
+    assert in_figures(spoken, written) == kept
 
 
 def test_what_only_the_quick_model_heard_as_speech_needs_to_be_clear():
@@ -104,4 +133,4 @@ def test_the_recogniser_is_told_the_users_own_words(quipu):
     quipu.turn("I paid 30 for kombucha with Sam")
     quipu.turn("Remember that my dentist is in Hackney")
     quipu.turn("Always split laundry with Sam")
-    assert [word.lower() for word in quipu.subjects()] == ["laundry", "kombucha", "hackney"]
+    assert [word.lower() for word in quipu.subjects()] == ["laundry", "kombucha", "hackney", "dentist"]

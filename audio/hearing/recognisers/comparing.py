@@ -1,0 +1,117 @@
+"""One transcript from two models'.
+
+They make different mistakes, so a word that both heard is seldom wrong, however unsure each was of it. Where they
+differ, both weigh both readings.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from audio.hearing.recognisers.protocol import Transcript, Word
+from audio.hearing.vocabulary import bare, numbers_in
+
+_QUICK_WORTH = 0.3  # Of the better model's opinion.
+# The odds on the reading that lost, above which it is reported as a rival.
+_TORN, _TORN_OVER_A_NUMBER = 0.25, 0.05
+_UNWEIGHED = 0.1  # The odds where a turn is too long to weigh.
+_EXPECTED = 2.5  # The head start, in natural logarithms, of the user's own names and words.
+_MOST_WEIGHED = 2
+_BEYOND_DOUBT = 0.9
+
+
+@dataclass(frozen=True)
+class _Difference:
+    """With a word that both heard on either side, since its punctuation goes with the reading."""
+
+    start: int
+    end: int
+    ours: Sequence[Word]
+    theirs: Sequence[Word]
+    head_start: float  # For theirs.
+
+    @property
+    def of_numbers(self) -> bool:
+        return numbers_in(_text(self.ours)) != numbers_in(_text(self.theirs))
+
+    @property
+    def doubt(self) -> float:
+        """Above 0 it is worth weighing, and the higher the sooner."""
+        confidence = min((word.confidence for word in self.ours), default=0)
+        return 2 * self.of_numbers + (self.head_start > 0) + max(_BEYOND_DOUBT - confidence, 0)
+
+    def is_close(self, gain: float) -> bool:
+        return -abs(gain) > math.log(_TORN_OVER_A_NUMBER if self.of_numbers else _TORN)
+
+    def made_in(self, words: Sequence[Word]) -> list[Word]:
+        return [*words[: self.start], *self.theirs, *words[self.end :]]
+
+
+def compared(better: Transcript, quick: Transcript, expected: Sequence[str] = ()) -> Transcript:
+    """The likeliest words, with those that both heard marked, and the close calls as rivals."""
+    if not better.words:
+        return replace(quick, words=tuple(replace(word, agreed=False) for word in quick.words))
+    own = _bare(" ".join(expected))
+    words, differences = _aligned(_unhyphenated(better), _unhyphenated(quick), own)
+    weighed = sorted((each for each in differences if each.doubt), key=lambda each: -each.doubt)[:_MOST_WEIGHED]
+    rivals = list(better.rivals)
+    for each in sorted(weighed, key=lambda each: -each.start):  # From the end, so that the places hold.
+        gain = _gain(_text(each.made_in(words)), _text(words), better, quick) + each.head_start
+        winner = each.theirs if gain > 0 else words[each.start : each.end]
+        if each.is_close(gain):
+            rivals.append(_text(words if gain > 0 else each.made_in(words)))
+        else:
+            winner = [_settled(word, own) for word in winner]
+        words[each.start : each.end] = winner
+    return replace(better, words=tuple(words), rivals=tuple(rivals))
+
+
+def _settled(word: Word, expected: set[str]) -> Word:
+    """No longer disputed, so it stands on its own confidence. A new name may be neither model's guess."""
+    if word.agreed or _bare(word.text) <= expected:
+        return replace(word, agreed=True)
+    return word if word.text.istitle() and bare(word.text) != "i" else replace(word, agreed=None)
+
+
+def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[list[Word], list[_Difference]]:
+    matcher = SequenceMatcher(None, [bare(w.text) for w in ours], [bare(w.text) for w in theirs], autojunk=False)
+    spans = []
+    for kind, start, end, first, last in matcher.get_opcodes():
+        ours[start:end] = mine = [replace(word, agreed=kind == "equal") for word in ours[start:end]]
+        theirs[first:last] = instead = [replace(word, agreed=kind == "equal") for word in theirs[first:last]]
+        loops = kind == "insert" and _bare(_text(instead)) <= _bare(_text(ours))
+        lead = bool(expected & _bare(_text(instead))) - bool(expected & _bare(_text(mine)))
+        if kind != "equal" and not loops and (lead > 0 or _may_matter(mine, instead)):
+            spans.append((max(start - 1, 0), end + 1, slice(max(first - 1, 0), last + 1), lead * _EXPECTED))
+    return ours, [_Difference(start, end, ours[start:end], theirs[span], lead) for start, end, span, lead in spans]
+
+
+def _gain(other: str, text: str, better: Transcript, quick: Transcript) -> float:
+    """The log odds on the other reading."""
+    if not (better.weigh and quick.weigh):
+        return math.log(_UNWEIGHED)
+    ours, theirs = (weigh(other) - weigh(text) for weigh in (better.weigh, quick.weigh))
+    return (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH)
+
+
+def _unhyphenated(transcript: Transcript) -> list[Word]:
+    """One model's "forty-two" is the other's "forty two"."""
+    parts = ((word, word.text.split("-") if numbers_in(word.text) else [word.text]) for word in transcript.words)
+    return [replace(word, text=text) for word, texts in parts for text in texts if text]
+
+
+def _may_matter(ours: list[Word], theirs: list[Word]) -> bool:
+    """The quick model leaves words out, and spells names its own way."""
+    if numbers_in(_text([*ours, *theirs])):
+        return True
+    return bool(theirs) and not (ours and all(re.match(r"[A-Z][a-z]", word.text) for word in (*ours, *theirs)))
+
+
+def _text(words: Sequence[Word]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _bare(text: str) -> set[str]:
+    return {bare(word).removesuffix("'s") for word in text.split()}
