@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import pytest
 
+from assistant.commands.context import Hearing
 from assistant.commands.couples import Couple
 from assistant.commands.currencies import KeepRate, Quote
 from assistant.commands.household import Move, NamePeople, Repeat, SetGroup
@@ -88,6 +89,7 @@ def test_the_newer_tables_survive_it_too(quipu, fresh, saved, tmp_path):
         Remind("water the fern", date(2026, 4, 1)),
         Budget(Decimal(50), subject="coffee"),
     )
+    quipu.turn("I lent Rosa ten dollars.", hearing=Hearing())
     import_file(quipu, saved("Date,Description,Amount\n2026-03-02,CORNER SHOP,-8.50\n"))
     quipu.change(lambda change: (save_pay_method(change, "venmo", "ada-l"), remember_choices(change, "a", {"b": "c"})))
     quipu.change(
