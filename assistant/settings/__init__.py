@@ -3,7 +3,7 @@
 import tomllib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ConfigDict, ValidationError
 
@@ -24,10 +24,18 @@ class Settings(
 ):
     """What the arguments leave out is taken from the `QUIPU_*` variables."""
 
-    model_config = ConfigDict(extra="forbid", validate_default=True, hide_input_in_errors=True)
+    model_config = ConfigDict(
+        extra="forbid", validate_default=True, arbitrary_types_allowed=True, hide_input_in_errors=True
+    ) | cast(ConfigDict, {"env_prefix": environment.PREFIX, "env_ignore_empty": True})
 
     def __init__(self, /, **chosen: Any) -> None:
-        super().__init__(**environment.beneath(chosen, type(self)))
+        gather = environment.beneath if type(self) is Settings else environment.through_pydantic_settings
+        super().__init__(**gather(chosen, type(self)))
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Takes options such as `env_prefix`, which pydantic knows only once pydantic-settings is loaded."""
+        super().__init_subclass__()
+        cls.model_config |= cast(ConfigDict, options)
 
 
 def load_settings(**chosen: Any) -> Settings:
