@@ -4,7 +4,8 @@
 handful, so compiling them all would take a quarter of its time.
 """
 
-from dataclasses import FrozenInstanceError, dataclass, field
+from dataclasses import FrozenInstanceError, dataclass, field, fields
+from functools import partialmethod
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -13,13 +14,16 @@ _COMPILED = ("__init__", "__repr__", "__eq__", "__hash__")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
-    """`dataclass(frozen=True)`, whose fields are known at once and whose methods are compiled on first use."""
+    """`dataclass(frozen=True)`, whose fields are known at once and whose methods are each compiled on first use."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # `dataclass` is slow to make one up.
     record: Any = dataclass(init=False, repr=False, eq=False)(cls)
-    record.__dataclass_params__.frozen = True
-    record.__setattr__ = record.__delattr__ = _refuse
+    params = record.__dataclass_params__
+    params.init = params.repr = params.eq = params.frozen = True
+    for name in ("__setattr__", "__delattr__"):
+        setattr(record, name, partialmethod(_guarded, record, name))
     for name in _COMPILED:
-        setattr(record, name, _Uncompiled(record, name))
+        if not vars(record).get(name):
+            setattr(record, name, _Uncompiled(record, name))
     return cls
 
 
@@ -31,12 +35,18 @@ class _Uncompiled:
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         # A subclass with no fields of its own gets the very methods that the class lacks.
-        twin = type(self._record.__name__, (self._record,), {"__doc__": self._record.__doc__})
-        dataclass(frozen=True)(twin)
-        for name in _COMPILED:
-            setattr(self._record, name, vars(twin)[name])
+        record = self._record
+        twin = type(record.__name__, (record,), {"__doc__": record.__doc__, "__module__": record.__module__})
+        compares = self._name in ("__eq__", "__hash__")
+        dataclass(frozen=True, init=self._name == "__init__", repr=self._name == "__repr__", eq=compares)(twin)
+        for name in vars(twin).keys() & _COMPILED:
+            if isinstance(vars(record)[name], _Uncompiled):
+                setattr(record, name, vars(twin)[name])
         return vars(twin)[self._name].__get__(instance, owner)
 
 
-def _refuse(record: object, name: str, *value: object) -> None:
-    raise FrozenInstanceError(f"cannot {'assign to' if value else 'delete'} field {name!r}")
+def _guarded(instance: object, record: Any, method: str, name: str, *value: object) -> None:
+    """An ordinary subclass may keep attributes of its own."""
+    if type(instance) is record or any(each.name == name for each in fields(record)):
+        raise FrozenInstanceError(f"cannot {'assign to' if value else 'delete'} field {name!r}")
+    getattr(super(record, instance), method)(name, *value)

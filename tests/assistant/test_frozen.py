@@ -3,6 +3,8 @@
 import copy
 import inspect
 import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import FrozenInstanceError, asdict, dataclass, field, replace
 
 import pytest
@@ -33,6 +35,32 @@ def subclassed(cls):
     return asdict(Tipped("tea", tip=2))
 
 
+def annotated(cls):
+    class Noted(cls):
+        def __init__(self, name):
+            super().__init__(name)
+            self.note, self.draft = "kept", "dropped"
+            del self.draft
+
+    return vars(Noted("tea")), refusal(lambda: setattr(Noted("tea"), "amount", 2))
+
+
+def with_its_own_repr(cls):
+    cls.__repr__ = lambda bill: bill.name
+    return repr(cls("tea"))
+
+
+def first_made_at_once(cls):
+    together = threading.Barrier(4)
+
+    def make(_):
+        together.wait()
+        return {cls("tea"): repr(cls("tea"))}
+
+    with ThreadPoolExecutor(4) as threads:
+        return [each == {cls("tea"): repr(cls("tea"))} for each in threads.map(make, range(4))]
+
+
 def refusal(act):
     with pytest.raises((FrozenInstanceError, TypeError)) as raised:
         act()
@@ -48,6 +76,10 @@ USES = {
     "match": lambda cls: cls.__match_args__,
     "pydantic": lambda cls: repr(TypeAdapter(cls).validate_python({"name": "tea", "amount": "4"})),
     "subclass": subclassed,
+    "plain subclass": annotated,
+    "own method": with_its_own_repr,
+    "threads": first_made_at_once,
+    "parameters": lambda cls: (repr(cls.__dataclass_params__), cls.__init__.__module__),
     "assignment": lambda cls: refusal(lambda: setattr(cls("tea"), "amount", 2)),
     "deletion": lambda cls: refusal(lambda: delattr(cls("tea"), "amount")),
     "missing": refusal,
