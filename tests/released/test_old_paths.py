@@ -35,3 +35,10 @@ def test_every_form_of_import_works():
 def test_a_name_that_never_was_is_still_an_error():
     with pytest.raises(ImportError):
         from assistant.ledger.entries import Nothing  # noqa: F401
+
+
+def test_the_parser_names_the_type_that_it_returns():
+    from assistant.commands import Command
+    from assistant.language.parser import Commands
+
+    assert Commands == tuple[Command, ...]
