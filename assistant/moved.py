@@ -105,7 +105,7 @@ NAMES = {
         "anything_due": "assistant.conversation.handlers.due.anything_due",
         "bills_in_words": "assistant.conversation.replies.bills.bills_in_words",
     },
-    "ui.app.ledger.forms": {"transfer_line": "ui.app.ledger.settling.transfer_line"},
+    "ui.app.ledger.forms": {name: f"ui.app.ledger.settling.{name}" for name in ("transfer_line", "settle_up")},
     "ui.cli.household": {name: f"ui.cli.bills.{name}" for name in ("bills", "list_bills", "add", "stop", "post")},
     "assistant.conversation.outcome": {"carry_out": "assistant.conversation.dispatch.carry_out"},
     "assistant.approvals.requests": {"erase_words": "assistant.memory.forgetting.erase_words"},
@@ -131,7 +131,7 @@ NAMES = {
         "keep": "assistant.memory.semantic.keep",
         "relations": "assistant.memory.reconciling.relations",
         "reinforce": "assistant.memory.semantic.reinforce",
-        "labels": "assistant.memory.semantic.labels",
+        "labels": "assistant.memory.labels.labels",
     },
     "assistant.memory.forgetting": {"memories_about": "assistant.memory.finding.memories_about"},
     "assistant.memory.rows": {

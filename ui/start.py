@@ -34,6 +34,8 @@ def main() -> None:
 
 
 def _run() -> int:
+    # Quipu uses none, and to look for them pydantic reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if len(sys.argv) > 1 or "_QUIPU_COMPLETE" in os.environ:
         gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
         from ui.cli import run_command

@@ -10,8 +10,8 @@ from assistant.ledger.debts import debts
 from assistant.ledger.groups import current_group, known_groups
 from assistant.ledger.people import Roster
 from assistant.ledger.recurring import recurring_bills
+from assistant.memory.labels import labels
 from assistant.memory.rules import known_rules
-from assistant.memory.semantic import labels
 from assistant.money import to_decimal
 from assistant.store.change import View
 

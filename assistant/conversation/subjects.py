@@ -7,8 +7,8 @@ from assistant.ledger.entries import select_entries
 from assistant.ledger.groups import known_groups
 from assistant.ledger.people import Roster
 from assistant.memory import rows
+from assistant.memory.labels import labels
 from assistant.memory.rules import known_rules
-from assistant.memory.semantic import labels
 from assistant.store.change import View
 
 _LATEST = 20

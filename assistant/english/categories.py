@@ -2,12 +2,12 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import Any
 
 from assistant.commands.context import KnownRule
+from assistant.commands.frozen import frozen
 from assistant.commands.rules import CountsAs, Rule
 from assistant.english.lexicon import is_noun, is_ordinary, singular, stem, table, wordlist
 from assistant.english.tokens import tokens
@@ -18,7 +18,7 @@ _LONGEST_NAME = 4
 _LEAST_BY_DEFAULT = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class _Term:
     category: str
     is_whole: bool  # It names the category, not just something in it.

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
 from dateutil.relativedelta import relativedelta
 
+from assistant.commands.frozen import frozen
 from assistant.english.lexicon import table, wordlist
 from assistant.english.marks import Mark, at, merged
 from assistant.english.numbers import mark_numbers
@@ -19,7 +19,7 @@ _WEEKDAYS: dict[str, int] = table("dates")["weekdays"]
 _DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Period:
     """Words such as "Friday" fit many dates. This is the latest, and `again` is how long until the next."""
 

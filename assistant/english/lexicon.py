@@ -5,7 +5,7 @@ import re
 import tomllib
 from bisect import bisect_left
 from functools import cache, lru_cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,9 @@ def wordlist(name: str, file: str = "words") -> frozenset[str]:
 def _dictionary() -> str:
     """Lines of "word,part of speech,base forms", sorted by word."""
     # LemmInflect's table has 70,000 common words and no proper names. Its own loader takes 0.3 s and imports numpy.
-    path = Path(str(distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")))
+    if not (package := find_spec("lemminflect")) or not package.origin:
+        raise ModuleNotFoundError("No module named 'lemminflect'", name="lemminflect")
+    path = Path(package.origin).parent / "resources" / "lemma_lu.csv.gz"
     return gzip.decompress(path.read_bytes()).decode()
 
 

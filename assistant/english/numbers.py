@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
+from assistant.commands.frozen import frozen
 from assistant.english.lexicon import is_noun, is_plural, table, wordlist
 from assistant.english.marks import Kind, Mark, at, merged
 from assistant.english.number_words import ORDINALS, SMALL, TENS
@@ -19,7 +20,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?|\d*\.\d+|\d+")
 _CONTINENTAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d{1,2}|[1-9]\d{0,2}(?:\.\d{3}){2,}")
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     value: Decimal
     larger: Decimal | None = None  # "Twelve fifty" is 12.50, or perhaps 1,250.

@@ -10,6 +10,7 @@ from typing import Any
 
 from assistant.commands.context import Context
 from assistant.commands.money import ME, Expense, Paid, Payment, Share
+from assistant.commands.questions import Request
 from assistant.commands.rules import AskAbove, SplitLike
 from assistant.english.categories import category_of
 from assistant.inbox.merchants import likely_category, merchant_key
@@ -17,8 +18,8 @@ from assistant.inbox.precedents import Precedents, Purchase
 from assistant.inbox.rows import Decision, InboxRow
 from assistant.inbox.vocabulary import speaks_of
 from assistant.language.home import is_home_cost, residents
+from assistant.language.resolve.request import resolve
 from assistant.language.rules import applies
-from assistant.language.understanding import complete
 from assistant.language.who import known_names
 from assistant.money import plain, show_decimal, to_decimal
 from assistant.store.change import View
@@ -76,7 +77,7 @@ def expense_for(row: InboxRow, context: Context, shares: tuple[Share, ...] = ())
         category=None if aliased else likely_category(row.merchant, row.category),
     )
     # A statement's rows are of any day, and so no part of the trip that is going on now.
-    *_, completed = complete((expense,), replace(context, current_group=None), "")
+    *_, completed = resolve(Request("", given=(expense,)), replace(context, current_group=None))
     return completed if isinstance(completed, Expense) else str(getattr(completed, "text", ""))
 
 

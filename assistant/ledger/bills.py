@@ -1,10 +1,11 @@
 """The arithmetic of one bill: from what was said to exactly who paid and owes what. No database."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
+from assistant.commands.frozen import frozen
 from assistant.commands.money import ME, Expense, Extra, Rate
 from assistant.errors import BadInput
 from assistant.ledger.splits import in_proportion
@@ -16,7 +17,7 @@ class DoesNotAddUp(BadInput):
     """The parts of a bill disagree with its total."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Bill:
     """In minor units. The parts are exact; posting rounds them."""
 

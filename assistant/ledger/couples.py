@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
+from assistant.commands.frozen import frozen
 from assistant.commands.money import ME
 from assistant.errors import BadInput, NotFound
 from assistant.ledger.debts import Owed, nets_of
@@ -74,7 +74,7 @@ def pooled(nets: Mapping[str, int], known: Sequence[Wallet]) -> dict[str, int]:
     return found
 
 
-@dataclass(frozen=True)
+@frozen
 class Sides:
     """The two ends of a payment. Whoever handed the money over, or took it, is first at each."""
 

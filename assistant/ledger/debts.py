@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+from assistant.commands.frozen import frozen
 from assistant.commands.money import ME
 from assistant.errors import BadInput
 from assistant.ledger.people import Roster
@@ -20,7 +20,7 @@ Balances = dict[str, dict[str, int]]  # Currency, then person, to minor units. P
 _MAX_DEBT_MINOR = 2**62
 
 
-@dataclass(frozen=True)
+@frozen
 class Owed:
     currency: str
     debtor: str

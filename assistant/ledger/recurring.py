@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count, islice, takewhile
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.commands.codec import decode, encode
+from assistant.commands.frozen import frozen
 from assistant.commands.household import Repeat
 from assistant.errors import BadInput
 from assistant.ledger.entries import NOT_REVERSED, Entry, select_entries
@@ -22,7 +23,7 @@ MAX_PAYMENTS = 1_000
 NEVER = date.max  # The next due date of a bill that is paused, or over.
 
 
-@dataclass(frozen=True)
+@frozen
 class RecurringBill:
     id: str
     repeat: Repeat

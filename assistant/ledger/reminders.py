@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from itertools import count
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.commands.codec import decode, encode
+from assistant.commands.frozen import frozen
 from assistant.commands.reminders import Remind
 from assistant.errors import BadInput
 from assistant.limits import MAX_NOTE_CHARS, check_day
@@ -25,7 +26,7 @@ _STEPS = {
 _MOST_BETWEEN = 366
 
 
-@dataclass(frozen=True)
+@frozen
 class Reminder:
     id: str
     told: Remind

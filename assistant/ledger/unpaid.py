@@ -6,9 +6,9 @@ last square, and puts each payment against the bills that it is most likely for.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, timedelta
 
+from assistant.commands.frozen import frozen
 from assistant.ledger.entries import Entry
 from assistant.ledger.statements import Statement, statements
 from assistant.store.change import View
@@ -19,7 +19,7 @@ _MOST_LINES = 2_000
 _DATED = re.compile(r".+ for [A-Z][a-z]+ \d\d?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Unpaid:
     bill: Entry
     debtor: str

@@ -11,7 +11,8 @@ from assistant.commands.money import ME
 from assistant.english import lexicon
 from assistant.ledger.people import Roster, checked_name
 from assistant.memory import rows
-from assistant.memory.semantic import Written, insert, labels, reinforce
+from assistant.memory.labels import labels
+from assistant.memory.semantic import Written, insert, reinforce
 from assistant.store.change import Change
 from assistant.text import fold, listed, stems
 

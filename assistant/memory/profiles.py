@@ -8,9 +8,9 @@ from assistant.memory.facts.questions import Question
 from assistant.memory.facts.statements import names_in
 from assistant.memory.facts.terms import keywords, meanings, mentions
 from assistant.memory.finding import matches, memories_about
+from assistant.memory.labels import labels
 from assistant.memory.reconciling import as_read, in_order_told
 from assistant.memory.records import Memory
-from assistant.memory.semantic import labels
 from assistant.memory.shortlist import MOST_SHOWN
 from assistant.store.change import Change, View
 

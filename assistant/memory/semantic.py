@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Literal
 
-from assistant.commands.codec import decode
-from assistant.commands.context import Label
 from assistant.commands.money import ME
 from assistant.english.dates import period_in
 from assistant.memory import rows
@@ -142,16 +140,6 @@ def reinforce(change: Change, memory: Memory, telling: rows.Telling, *, pinned: 
     rows.add_source(change, memory.owner, memory.id, telling)
     change.log(memory.owner, "memory.confirmed", memory.id)
     return rows.memory_with_id(change, memory.id)
-
-
-def labels(view: View) -> tuple[Label, ...]:
-    """The words that stand for people. Another member's "my sister" is not the speaker's, and is left out."""
-    found = []
-    for memory in rows.select(view, "topic = 'label' AND state = 'current'"):
-        detail = json.loads(memory.detail or "{}")
-        if memory.told_by == ME:
-            found.append(Label(memory.id, detail["label"], tuple(detail["people"]), decode(detail.get("members", []))))
-    return tuple(found)
 
 
 def insert(change: Change, draft: rows.MemoryDraft, telling: rows.Telling) -> Memory:

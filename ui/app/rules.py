@@ -4,9 +4,9 @@ from assistant.commands.context import Context, KnownRule
 from assistant.language.circles import as_of, what_it_does
 from assistant.ledger.groups import known_groups
 from assistant.ledger.people import Roster
+from assistant.memory.labels import labels
 from assistant.memory.records import Memory
 from assistant.memory.rules import known_rules, rule_in
-from assistant.memory.semantic import labels
 from assistant.store.change import View
 
 

@@ -24,8 +24,8 @@ from assistant.ledger.entries import Entry
 from assistant.ledger.posting import post
 from assistant.ledger.recording import draft_expense
 from assistant.ledger.recurring import RecurringBill, dates_come, hold, move_past, posted_by, recurring_bills
+from assistant.memory.labels import labels
 from assistant.memory.naming import name_people
-from assistant.memory.semantic import labels
 from assistant.store.change import View
 from assistant.text import counted
 

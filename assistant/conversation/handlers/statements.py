@@ -4,7 +4,6 @@ from datetime import date
 
 from assistant.commands.money import FORGIVEN
 from assistant.commands.reports import Explain, ShowStatement
-from assistant.conversation.household import household_context
 from assistant.conversation.outcome import Outcome, Turn
 from assistant.conversation.replies.balances import between
 from assistant.conversation.replies.wording import agreeing, day_name, in_detail, owing, title, who
@@ -14,6 +13,7 @@ from assistant.ledger.entries import Entry, entry_by_id
 from assistant.ledger.payments import SET_OFF
 from assistant.ledger.people import Roster
 from assistant.ledger.statements import Statement, statements
+from assistant.memory.rules import known_rules
 from assistant.money import show
 from assistant.store.change import View
 from assistant.text import listed, sentence
@@ -45,7 +45,7 @@ def explain(command: Explain, view: View) -> Outcome:
     if not said or len(names) > _MOST_SHARES:
         said = [in_detail(entry, view.today), *said[:1]]
     shaped_by = told.shaped_by if (told := entry.as_said) else ()
-    rules = [known for known in household_context(view, roster).rules if known.id in shaped_by] if shaped_by else []
+    rules = [known for known in known_rules(view) if known.id in shaped_by] if shaped_by else []
     said += [f"That follows your rule: “{known.rule.words}”." for known in rules]
     return Outcome(" ".join(said), used=tuple(known.id for known in rules))
 

@@ -15,13 +15,14 @@ from assistant.language.resolve.scope import Doubt, Scope
 from assistant.language.rules import applies, strongest
 from assistant.text import stems
 
-_ANY_BILL = key_words("bill payment recurring monthly subscription charge fee direct debit renewal schedule money")
+_ANY_BILL = "bill payment recurring monthly subscription charge fee direct debit renewal schedule money"
 
 
 def bills_named(subject: str, bills: Sequence[Repeat], category: str | None = None) -> list[Repeat]:
     """By the same words, else by some of them, else by kind: the wifi is the internet, but Hulu is not Netflix."""
-    words, kind = key_words(subject) - _ANY_BILL, category or category_of(subject)
-    names = [(bill, bill.expense.description, key_words(bill.expense.description) - _ANY_BILL) for bill in bills]
+    any_bill = key_words(_ANY_BILL)  # Not on import, since it loads the dictionary.
+    words, kind = key_words(subject) - any_bill, category or category_of(subject)
+    names = [(bill, bill.expense.description, key_words(bill.expense.description) - any_bill) for bill in bills]
     for found in (
         [bill for bill, name, own in names if stems(name) == stems(subject) or (words and own == words)],
         [bill for bill, _, own in names if (words or not category) and words <= own],

@@ -35,7 +35,7 @@ _TIME_OF_DAY = re.compile(
     r"\b(?:first thing|later(?: on)?|at \d[\d:.]* ?(?:[ap]m|o'clock)?|in .* (?:hour|minute)s?)(?!\w)"
 )
 _PART_OF_A_DAY = re.compile(r"(?<=every )(?:morning|evening|night)", re.IGNORECASE)
-_ANYTHING = key_words("everything anything total overall spending spend expenses all money budget budgets")
+_ANYTHING = "everything anything total overall spending spend expenses all money budget budgets"
 
 
 def remind(frame: Frame, scope: Scope) -> Commands:
@@ -151,7 +151,7 @@ def _budget_unit(frame: Frame) -> BudgetUnit | None:
 
 
 def _subjects(frame: Frame, scope: Scope) -> list[str]:
-    things = [thing for slot in frame.all("thing") if not key_words(thing := thing_of(slot)) <= _ANYTHING]
+    things = [thing for slot in frame.all("thing") if not key_words(thing := thing_of(slot)) <= key_words(_ANYTHING)]
     if not frame.first("thing", "group") and frame.says("it", "that"):
         things = [each.subject for each in [last_command(scope.context)] if isinstance(each, Budget | ShowBudgets)]
     return things

@@ -1,12 +1,13 @@
 """What the resolver works with, and its two ways of stopping: a question and a refusal."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from assistant.commands import Command
 from assistant.commands.context import Context
 from assistant.commands.dialogue import Ask
 from assistant.commands.frame import Frame, Role, Slot
+from assistant.commands.frozen import frozen
 from assistant.commands.questions import Option, Question, Request
 
 Commands = tuple[Command, ...]
@@ -57,7 +58,7 @@ def missing(role: Role, text: str, instead_of: Slot | None = None) -> Doubt:
     return Doubt(text, role, wants=role, instead_of=instead_of)
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     context: Context
     words: str = ""  # The whole turn.

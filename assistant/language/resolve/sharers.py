@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 from assistant.commands.context import Context, KnownRule
 from assistant.commands.frame import Frame, Slot
+from assistant.commands.frozen import frozen
 from assistant.commands.money import LOAN, ME, Expense, Share
 from assistant.commands.rules import LeaveOut, SplitLike, Weigh
 from assistant.english.categories import belongs
@@ -27,14 +28,14 @@ _BARE = 5  # Words, as in "I just spent twelve dollars".
 _USUALLY = 2  # Shared so many times running, a cost of the home is not booked as personal unasked.
 
 
-@dataclass(frozen=True)
+@frozen
 class Sharers:
     names: tuple[str, ...]
     parts: tuple[Share, ...] = ()  # A rule's, or those of the expense that this one follows.
     rule_id: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Split:
     """What a frame says of who shares. A command from elsewhere that names nobody has an empty one."""
 

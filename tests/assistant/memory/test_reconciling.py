@@ -6,9 +6,10 @@ import pytest
 from assistant.commands.household import NamePeople
 from assistant.memory.conflicts import open_conflicts, resolve
 from assistant.memory.history import history
+from assistant.memory.labels import labels
 from assistant.memory.recall import Scope, search_memories
 from assistant.memory.rows import sources_of
-from assistant.memory.semantic import labels, write_facts
+from assistant.memory.semantic import write_facts
 
 
 def day(year, month, number=1):
