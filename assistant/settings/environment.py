@@ -1,7 +1,7 @@
 """The `QUIPU_*` variables. pydantic-settings takes 60 ms to load and run, so it reads only what is not plain text."""
 
 import os
-from typing import Any, get_origin
+from typing import Any, cast, get_origin
 
 from pydantic import BaseModel
 
@@ -23,7 +23,7 @@ def through_pydantic_settings(chosen: dict[str, Any], model: type[BaseModel]) ->
 
     That covers a table such as `QUIPU_KEYS`, options such as `_env_file`, and a subclass's own fields and sources.
     """
-    from pydantic_settings import BaseSettings
+    from pydantic_settings import BaseSettings, SettingsConfigDict
 
     gathered: dict[str, Any] = {}
 
@@ -31,10 +31,10 @@ def through_pydantic_settings(chosen: dict[str, Any], model: type[BaseModel]) ->
         def __init__(self, /, **values: Any) -> None:
             gathered.update(values)
 
-    class Sources(model, BaseSettings, Unchecked, defer_build=True):  # type: ignore[misc, valid-type, call-arg]
+    class Sources(model, BaseSettings, Unchecked, defer_build=True):  # type: ignore[misc, valid-type]
         """It reads its sources, and hands their values on to `Unchecked`."""
 
-        model_config = model.model_config
+        model_config = cast(SettingsConfigDict, model.model_config)
         __init__ = BaseSettings.__init__
 
     Sources(**chosen)
