@@ -67,7 +67,7 @@ class SpeechDetector:
     @property
     def paused(self) -> bool:
         """Not just the gap before a consonant."""
-        return not self._voiced_frames and self.quiet_seconds >= _PAUSE_SECONDS
+        return self.quiet_seconds >= _PAUSE_SECONDS and not self.speaking
 
     @property
     def stirring(self) -> bool:

@@ -1,14 +1,16 @@
 """When speech is worth hearing again, by a better model or with its numbers in figures."""
 
 import re
+from itertools import pairwise
 
 from assistant.commands.context import Hearing
+from assistant.english.lexicon import wordlist
 from assistant.english.numbers import figures_in, mark_numbers
 from assistant.english.tokens import tokens
 from assistant.language.reader.model import read
 from audio.hearing.interpreting import SURE, interpret
 from audio.hearing.recognisers.protocol import Hints, Transcript
-from audio.hearing.vocabulary import bare, numbers_in
+from audio.hearing.vocabulary import NUMBERS, bare, numbers_in
 
 _ONLY_WORDS = ("thing", "note")
 _BARELY_HEARD = 0.3
@@ -33,7 +35,7 @@ def heard_again(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
     """By the better model, if there is one. A fact keeps its numbers as people write them: room 214, at 7:30."""
     better = transcript.second_hearing() if transcript.second_hearing else transcript
     words, hearing = interpret(better, hints)
-    if better.in_figures and numbers_in(words) and _is_fact(words):
+    if better.in_figures and _wants_figures(words) and _is_fact(words):
         written, doubts = interpret(better.in_figures(), hints)
         if _is_fact(written):
             return in_figures(words, written), doubts
@@ -49,6 +51,12 @@ def in_figures(spoken: str, written: str) -> str:
         if not mark.value.is_money:
             spoken = f"{spoken[: mark.start]}{mark.value.value}{spoken[mark.end :]}"
     return spoken
+
+
+def _wants_figures(words: str) -> bool:
+    """Any number does but a size, which reads as well in words: "a ten gallon tank"."""
+    said = re.findall(r"\w+", words.lower())
+    return any(word in NUMBERS and after not in NUMBERS | wordlist("measures") for word, after in pairwise([*said, ""]))
 
 
 def _is_fact(words: str) -> bool:
