@@ -22,7 +22,7 @@ _UNCLEAR_IF_DISPUTED, _UNCLEAR_IF_RESPELLED = 0.45, 0.15
 _ALIKE = 1.05  # Of 1.5.
 _MOST_WEIGHED = 3
 # In natural logarithms: how much likelier a usual name is than Whisper thinks, and how near a rival may come.
-_HEAD_START, _TORN_WITHIN = 4.0, 1.0
+_HEAD_START, _TORN_WITHIN = 4.0, 1.2
 
 
 @dataclass(frozen=True)
