@@ -33,10 +33,15 @@ def understand(words: str, context: Context) -> Commands:
     """What a turn asks for, as complete commands, or else one question or refusal."""
     if len(words) > MAX_TURN_CHARS:
         return (Decline(f"A turn can be at most {MAX_TURN_CHARS:,} characters.", puzzled=False),)
+    return interpret(words, context, reader_for(context))
+
+
+def reader_for(context: Context) -> Read:
+    """With the household's names and the last turn as its hints."""
     from assistant.language.reader.model import read  # It loads numpy, which a command with no words need not.
 
     known = frozenset(word for name in known_names(context) for word in re.findall(r"\w+", name))
-    return interpret(words, context, partial(read, known=known, before=_before(context)))
+    return partial(read, known=known, before=_before(context))
 
 
 def interpret(words: str, context: Context, read: Read) -> Commands:

@@ -8,6 +8,7 @@ from assistant.english.lexicon import wordlist
 from assistant.english.numbers import figures_in, mark_numbers
 from assistant.english.tokens import tokens
 from assistant.language.reader.model import read
+from assistant.language.understanding import Read
 from audio.hearing.interpreting import SURE, interpret
 from audio.hearing.recognisers.protocol import Hints, Transcript
 from audio.hearing.vocabulary import NUMBERS, bare, numbers_in
@@ -18,7 +19,7 @@ _LARGE = 100
 _FOUR_DIGITS = re.compile(r"(?<![$£€¥\d,])(\d),(\d{3})\b(?!,\d)")  # Nobody writes a door code as 5,519.
 
 
-def deserves_second_hearing(transcript: Transcript, words: str, hearing: Hearing) -> bool:
+def deserves_second_hearing(transcript: Transcript, words: str, hearing: Hearing, read: Read = read) -> bool:
     """Words that will be remembered do, and so does a doubt that could change what is done."""
     frames = read(words).frames
     if transcript.hear_again or hearing.alternatives or any(frame.act in ("fact", "remind") for frame in frames):

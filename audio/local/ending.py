@@ -6,7 +6,7 @@ from enum import Enum, auto
 from assistant.commands.context import Hearing
 from assistant.conversation.outcome import Outcome
 from assistant.language.reader.model import read
-from assistant.language.understanding import unfinished
+from assistant.language.understanding import Read, unfinished
 
 
 class Ending(Enum):
@@ -17,11 +17,11 @@ class Ending(Enum):
 
 
 _EXTRA_SECONDS = {Ending.LACKING: 0.5, Ending.TRAILING: 1.6}
-# A clear turn's reply begins this long before the turn ends. Half of it goes on the way through the devices.
-EARLY_SECONDS = 0.3
+# A clear turn's reply begins this long before the turn ends. A third of it goes on the way through the devices.
+EARLY_SECONDS = 0.35
 
 
-def ending_of(words: str, hearing: Hearing, outcome: Outcome | None) -> Ending:
+def ending_of(words: str, hearing: Hearing, outcome: Outcome | None, read: Read = read) -> Ending:
     """`outcome` is what committing the words would do, if that is known."""
     if unfinished(words):
         return Ending.TRAILING

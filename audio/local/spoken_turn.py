@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from rapidfuzz import fuzz, utils
@@ -12,7 +12,8 @@ from rapidfuzz import fuzz, utils
 from assistant.commands.context import Hearing
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.results import Prepared, TurnResult
-from assistant.language.understanding import unfinished
+from assistant.language.reader.model import read
+from assistant.language.understanding import Read, reader_for, unfinished
 from audio.engine import CHANNEL
 from audio.hearing.interpreting import after_wake_phrase, hints_for, interpret
 from audio.hearing.recognisers.protocol import Hints, Recogniser, Utterance
@@ -42,7 +43,7 @@ class PartialTurn:
     """What the turn would be if it ended here. Nothing has been written."""
 
     words: str = ""  # Without the wake phrase.
-    hearing: Hearing | None = None
+    hearing: Hearing = field(default_factory=Hearing)
     addressed: bool = False  # It is meant for Quipu.
     unfinished: bool = False
     prepared: Prepared | None = None
@@ -194,27 +195,36 @@ class SpokenTurn:
         words = self._without_wake_phrase(heard)
         if not self.addressed:  # Overheard talk goes no further, not even to the embedder.
             return PartialTurn(words)
+        recognise_ms = 1000 * (time.perf_counter() - started)
+        draft = self._understood(heard, hearing, edition)
+        if draft.words and not draft.unfinished and edition == self._edition:
+            if deserves_second_hearing(transcript, words, hearing, _reader(draft)):
+                heard, hearing = heard_again(transcript, self._hints)
+                recognise_ms = 1000 * (time.perf_counter() - started)
+                draft = self._understood(heard, hearing, edition)
+            draft = self._rehearsed(draft)
+        return replace(draft, recognise_ms=recognise_ms)
+
+    def _understood(self, heard: str, hearing: Hearing, edition: int | None) -> PartialTurn:
+        words = self._without_wake_phrase(heard)
         self._show(words)
-        may_end = bool(words) and edition == self._edition and not unfinished(words)
-        if may_end and deserves_second_hearing(transcript, words, hearing):
-            heard, hearing = heard_again(transcript, self._hints)
-            words = self._without_wake_phrase(heard)
-            self._show(words)
         hearing = replace(hearing, alternatives=tuple(map(self._without_wake_phrase, hearing.alternatives)))
         if self.muffled:
             hearing = replace(hearing, unsure_words=frozenset(map(bare, words.split())))
         trails_off = unfinished(words) if words else bool(heard)  # The wake phrase alone is a beginning.
-        draft = PartialTurn(words, hearing, True, trails_off, recognise_ms=1000 * (time.perf_counter() - started))
-        if not words or edition != self._edition:
-            return replace(draft, ending=Ending.TRAILING if trails_off else Ending.ORDINARY)
-        if trails_off or self._assistant.settings.provider != "local":
-            return replace(draft, ending=ending_of(words, hearing, None))
-        prepared = self._prepare(words, hearing)
-        outcome = self._assistant.rehearse(prepared) if self._voice else None
+        draft = PartialTurn(words, hearing, True, trails_off, ending=Ending.TRAILING if trails_off else Ending.ORDINARY)
+        if not words or trails_off or edition != self._edition or self._assistant.settings.provider != "local":
+            return draft
+        return replace(draft, prepared=self._prepare(words, hearing))
+
+    def _rehearsed(self, draft: PartialTurn) -> PartialTurn:
+        """With its reply, whose first clause is being made, and the silence that it calls for."""
+        outcome = self._assistant.rehearse(draft.prepared) if draft.prepared and self._voice else None
         reply = clauses(outcome.reply) if outcome else []
         if self._voice and reply:
             self._voice.get_ready_to_say(reply[0])
-        return replace(draft, prepared=prepared, ending=ending_of(prepared.words, hearing, outcome), reply=reply)
+        words = draft.prepared.words if draft.prepared else draft.words
+        return replace(draft, ending=ending_of(words, draft.hearing, outcome, _reader(draft)), reply=reply)
 
     def _prepare(self, words: str, hearing: Hearing) -> Prepared:
         prepared = self._assistant.prepare(words, channel=CHANNEL, hearing=hearing)
@@ -229,3 +239,8 @@ class SpokenTurn:
         else:
             result = self._assistant.turn(draft.words, channel=CHANNEL, hearing=draft.hearing)
         return replace(result, timings_ms={**result.timings_ms, "recognise": draft.recognise_ms})
+
+
+def _reader(draft: PartialTurn) -> Read:
+    """The one that understood it, which still has its reading."""
+    return reader_for(draft.prepared.context) if draft.prepared else read
