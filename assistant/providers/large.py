@@ -10,12 +10,17 @@ _lock = threading.RLock()
 _resident: list[Callable[[], object]] = []  # How to unload the one that was used last.
 
 
+def trim_heap() -> None:
+    """Give back what has been freed, which glibc would keep."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def make_room() -> None:
     with _lock:
         while _resident:
             _resident.pop()()
-            if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-                trim(0)  # Or glibc would keep what was freed.
+        trim_heap()
 
 
 @contextmanager

@@ -39,6 +39,7 @@ class MiniLM:
             # One sentence is too small a job to share out, and idle threads spin while speech needs the cores.
             options.intra_op_num_threads = 1
             options.log_severity_level = 4
+            options.enable_cpu_mem_arena = False  # It would keep the longest text's memory for good.
             try:
                 self._tokenizer = Tokenizer.from_file(str(vocabulary))
                 self._tokenizer.no_padding()

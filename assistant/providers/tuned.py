@@ -46,6 +46,7 @@ def open_session(folder: Path, threads: int = 1, *, mapped: bool = False) -> Any
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
+    options.enable_cpu_mem_arena = False  # It would keep the longest text's memory for good.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.disable_prepacking", str(int(mapped)))
     try:

@@ -4,12 +4,14 @@ import json
 import os
 import re
 import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from assistant.errors import BadInput, Unavailable
+from assistant.providers.large import trim_heap
 from audio.downloads import OnProgress, from_hub
 from audio.samples import Samples, joined, silence
 
@@ -21,6 +23,7 @@ _MARGIN_SECONDS = 0.01
 _TAIL_SECONDS = 0.06
 _PAUSE_SECONDS = {",": 0.08, ";": 0.15, ":": 0.15, ".": 0.25, "?": 0.25, "!": 0.25}
 _CLAUSES_KEPT = 32
+_SHORT_CLAUSE_CHARS = 24  # Its working memory fits in what the recogniser has freed.
 
 
 def voice_in_repo(name: str) -> str | None:
@@ -40,6 +43,17 @@ def fetch_voice(name: str, on_progress: OnProgress | None = None) -> tuple[Path,
     return from_hub(VOICES_REPO, filename, "Piper voice", on_progress), description
 
 
+class _Shrinking:
+    """A session that frees its arena after each run. With no arena, a clause scatters over half as much again."""
+
+    def __init__(self, session: Any) -> None:
+        import onnxruntime
+
+        options = onnxruntime.RunOptions()
+        options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        self.run = partial(session.run, run_options=options)
+
+
 class Voice:
     def __init__(self, name: str, on_progress: OnProgress | None = None) -> None:
         model, description = fetch_voice(name, on_progress)
@@ -49,8 +63,10 @@ class Voice:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         options.intra_op_num_threads = min(4, os.cpu_count() or 1)
-        # The arena would keep the longest clause's memory for good, and spinning threads starve the microphone.
-        options.enable_cpu_mem_arena = False
+        # Both let the arena empty between clauses.
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
+        # Spinning threads starve the microphone.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             config = PiperConfig.from_dict(json.loads(description.read_bytes()))
@@ -58,7 +74,7 @@ class Voice:
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             reason = getattr(error, "strerror", None) or "it is damaged"
             raise Unavailable(f"The voice {model} or its .json file cannot be loaded: {reason}.") from error
-        self.piper = PiperVoice(session=session, config=config)
+        self.piper = PiperVoice(session=_Shrinking(session), config=config)
         self.rate: int = config.sample_rate
         # Replies repeat themselves ("split three ways"), and a likely opening can be made before it is needed.
         self._made = lru_cache(_CLAUSES_KEPT)(self._make)
@@ -73,6 +89,8 @@ class Voice:
         threading.Thread(target=self.say, args=[clause], name="speech ahead").start()
 
     def _make(self, clause: str) -> Samples:
+        if len(clause) > _SHORT_CLAUSE_CHARS:
+            trim_heap()
         sound = joined([chunk.audio_float_array for chunk in self.piper.synthesize(clause)])
         audible = np.flatnonzero(np.abs(sound) > _AUDIBLE)
         if not len(audible):

@@ -52,7 +52,7 @@ def processor_seconds(process):
 
 def megabytes(process, field="VmRSS"):
     lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
 
 
 def drain(terminal):
