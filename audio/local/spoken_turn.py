@@ -18,7 +18,7 @@ from audio.engine import CHANNEL
 from audio.hearing.interpreting import after_wake_phrase, hints_for, interpret
 from audio.hearing.recognisers.protocol import Hints, Recogniser, Utterance
 from audio.hearing.rehearing import deserves_second_hearing, heard_again
-from audio.hearing.vocabulary import bare
+from audio.hearing.vocabulary import bare, numbers_in, things_bought
 from audio.local.continuing import continued
 from audio.local.ending import Ending, ending_of
 from audio.local.worker import Worker
@@ -184,6 +184,8 @@ class SpokenTurn:
         if self.addressed and not self.ignored and words != self._caption:
             self._caption = words
             self._on_caption(words)
+            if self._voice and (opening := likely_opening(words)):
+                self._voice.get_ready_to_say(opening)
 
     def _make_draft(self, edition: int | None) -> PartialTurn:
         blip = self._spoken_seconds < (_SHORTEST_SOUND_SECONDS if self.addressed else _SHORTEST_WORD_SECONDS)
@@ -239,6 +241,12 @@ class SpokenTurn:
         else:
             result = self._assistant.turn(draft.words, channel=CHANNEL, hearing=draft.hearing)
         return replace(result, timings_ms={**result.timings_ms, "recognise": draft.recognise_ms})
+
+
+def likely_opening(words: str) -> str | None:
+    """An expense is read back from what it was for, so that word can be made before the turn is understood."""
+    things = [word for word in map(bare, words.split()) if word in things_bought()]
+    return f"{things[0].capitalize()}," if len(things) == 1 and numbers_in(words) else None
 
 
 def _reader(draft: PartialTurn) -> Read:

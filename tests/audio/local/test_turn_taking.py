@@ -3,6 +3,8 @@ import pytest
 from assistant.commands.context import Hearing
 from audio.local.continuing import continued
 from audio.local.ending import Ending, ending_of
+from audio.local.spoken_turn import likely_opening
+from audio.speaking.aloud import clauses
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +57,8 @@ def test_a_doubt_about_the_rest_changes_nothing_unasked(quipu):
 )
 def test_what_was_said_decides_how_soon_a_turn_ends(quipu, words, ending):
     assert ending_of(words, Hearing(), quipu.rehearse(quipu.prepare(words))) is ending
+
+
+@pytest.mark.parametrize("words", ["I paid sixty dollars for dinner with Sam.", "Sam paid nine for our taxi."])
+def test_the_word_that_is_made_ahead_is_how_the_reply_opens(quipu, words):
+    assert likely_opening(words) == clauses(quipu.turn(words).reply)[0]
