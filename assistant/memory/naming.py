@@ -49,6 +49,14 @@ def name_people(change: Change, command: NamePeople, words: str, members: Member
     return Written(new, "replaced" if before else "added", tuple(before))
 
 
+def restate_labels(change: Change) -> None:
+    """After somebody is renamed, so that "my housemates are…" has their new name."""
+    roster = Roster(change)
+    for label in labels(change):
+        if any(roster.usual_name(name) != name for name in label.people):
+            name_people(change, NamePeople(label.label, label.people), rows.memory_with_id(change, label.fact_id).text)
+
+
 def _sentence(label: str, people: list[str], words: str) -> str:
     said, named = fold(words), fold(label).split()
     owner = next((each for each in _OWNERS if f"{each} {fold(label)}" in said), "my")

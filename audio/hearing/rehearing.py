@@ -14,6 +14,7 @@ from audio.hearing.recognisers.protocol import Hints, Transcript
 from audio.hearing.vocabulary import NUMBERS, bare, numbers_in
 
 _ONLY_WORDS = ("thing", "note")
+_REMEMBERED = ("fact", "who", "rule", "remind")
 _BARELY_HEARD = 0.3
 _LARGE = 100
 _FOUR_DIGITS = re.compile(r"(?<![$£€¥\d,])(\d),(\d{3})\b(?!,\d)")  # Nobody writes a door code as 5,519.
@@ -22,7 +23,7 @@ _FOUR_DIGITS = re.compile(r"(?<![$£€¥\d,])(\d),(\d{3})\b(?!,\d)")  # Nobody 
 def deserves_second_hearing(transcript: Transcript, words: str, hearing: Hearing, read: Read = read) -> bool:
     """Words that will be remembered do, and so does a doubt that could change what is done."""
     frames = read(words).frames
-    if transcript.hear_again or hearing.alternatives or any(frame.act in ("fact", "remind") for frame in frames):
+    if transcript.hear_again or hearing.alternatives or any(frame.act in _REMEMBERED for frame in frames):
         return True
     slots = (slot for frame in frames for slot in frame.slots if slot.role not in _ONLY_WORDS)
     if any(bare(word) in hearing.unsure_words for slot in slots for word in slot.text.split()):

@@ -15,6 +15,7 @@ from assistant.ledger.groups import leave_group, set_group
 from assistant.ledger.merging import merge_people
 from assistant.ledger.people import Roster
 from assistant.ledger.reports import plans, spending
+from assistant.memory.naming import restate_labels
 from assistant.text import sentence
 
 
@@ -32,6 +33,7 @@ def nickname(command: Nickname, turn: Turn) -> Outcome:
 def rename(command: Rename, turn: Turn) -> Outcome:
     Roster(turn.change).rename(turn.change, command.person, command.name)
     settle_spelling(turn.change, command.name)
+    restate_labels(turn.change)
     return Outcome(f"Hello, {command.name}." if command.person == ME else f"{command.person} is now {command.name}.")
 
 

@@ -28,6 +28,7 @@ def test_a_respelled_person_keeps_their_debts_and_their_place_in_the_household(q
     quipu.turn("yes")
     result = quipu.turn("I paid thirty for pizza with Peter and the housemates.", hearing=Hearing())
     assert owing(result) == {"Pieter": "-40.00", "Cormac": "-10.00"}
+    assert quipu.turn("Who are my housemates?").reply.count("Pieter and Cormac") == 1
 
 
 def test_a_name_that_has_been_typed_is_not_respelled_by_a_typo(quipu):
