@@ -16,6 +16,7 @@ class Request:
     given: tuple[Any, ...] = ()  # Commands.
     decided: dict[str, str] = field(default_factory=dict)  # What earlier answers have settled, by key.
     learned: tuple[Any, ...] = ()  # Commands that keep those answers, so that nothing is asked twice.
+    amount_doubted: bool = False  # By the recogniser.
 
     def with_decision(self, key: str, value: str, *learned: object) -> Self:
         return replace(self, decided={**self.decided, key: value}, learned=(*self.learned, *learned))

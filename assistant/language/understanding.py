@@ -17,10 +17,11 @@ from assistant.commands.rules import TeachRule
 from assistant.english.lexicon import wordlist
 from assistant.language.reader.encoding import Before
 from assistant.language.resolve.answers import Answer, answer, answer_held
-from assistant.language.resolve.doubts import as_meant, is_misheard, offered, torn
+from assistant.language.resolve.doubts import TORN, as_meant, doubts_the_amount, is_misheard, offered, torn
+from assistant.language.resolve.effects import moves_money
 from assistant.language.resolve.moves import answer_about_parts
 from assistant.language.resolve.released import typed
-from assistant.language.resolve.request import resolve
+from assistant.language.resolve.request import SURE, resolve
 from assistant.language.resolve.scope import Commands, Doubt, Refusal
 from assistant.language.resolve.weighing import weighed
 from assistant.language.who import known_names
@@ -52,7 +53,7 @@ def interpret(words: str, context: Context, read: Read) -> Commands:
         return _answered(answered, reading, context) if isinstance(answered, Request) else answered
     others = {other: read(other) for other in (context.hearing.alternatives if context.hearing else ())}
     words, reading = as_meant({words: reading} | others)
-    request = Request(words, reading.frames)
+    request = Request(words, reading.frames, amount_doubted=doubts_the_amount(words, reading.frames, context.hearing))
     commands = weighed(request, reading.rivals, context)
     for other, its_reading in others.items():
         if other != words and (question := torn(request, other, its_reading, context)):
@@ -80,7 +81,10 @@ def _answered(request: Request, answer: Reading, context: Context) -> Commands:
     commands = resolve(request, earlier)
     figured = any(frame.first("amount", "part") for frame in answer.frames)
     heard = Request(" ".join(frame.words for frame in answer.frames), answer.frames)
-    return (offered(request, commands, earlier),) if figured and is_misheard(heard, commands, context) else commands
+    unchecked = request.amount_doubted and moves_money(commands) and request.decided.keys().isdisjoint((SURE, TORN))
+    if is_misheard(heard, commands, context) if figured else unchecked:
+        return (offered(request, commands, earlier),)
+    return commands
 
 
 def _as_an_answer(reading: Reading, question: OpenQuestion, context: Context, read: Read) -> Answer | None:

@@ -74,7 +74,7 @@ def _known(words: str, hints: Hints) -> set[str]:
     """The words that are no new name: known ones, and the wake phrase however it was heard."""
     rest = after_wake_phrase(words, hints.wake_phrase, expected=True)
     waking = "" if rest is None else words.removesuffix(rest)
-    return set(re.findall(r"\w+", " ".join([*hints.names, waking]).lower()))
+    return {part for word in " ".join([*hints.names, waking]).split() for part in _parts(word)}
 
 
 def _parts(word: str) -> set[str]:

@@ -17,6 +17,7 @@ from audio.hearing.recognisers.protocol import Word
 from audio.hearing.sounds import likeness, sounds_of
 from audio.hearing.vocabulary import bare
 
+_NAME = re.compile(r"(?:[A-Z]')?[^\W\d_]{2,}(?:-[A-Z]\w+)*")  # Zoltán, O'Neil, Mary-Kate.
 _CLEAR = 0.85
 _UNCLEAR_IF_DISPUTED, _UNCLEAR_IF_RESPELLED = 0.45, 0.15
 _ALIKE = 1.05  # Of 1.5.
@@ -37,21 +38,21 @@ def newcomers(
 ) -> list[Newcomer]:
     """`words` are the recogniser's, and `known` is in small letters."""
     heard = {bare(word.text).removesuffix("'s"): word for word in words}
-    possible = [found[0] for found in re.finditer(r"\b[A-Za-z][a-z]+\b", text) if _may_be_a_name(found)]
+    possible = [found[0] for found in _NAME.finditer(text) if _may_be_a_name(found)]
     if not (unknown := [name for name in dict.fromkeys(possible) if name.lower() in heard.keys() - known]):
         return []
     slots = (slot for frame in read(text, frozenset(known)).frames for slot in frame.all(*PEOPLE))
-    people = {word for slot in slots for word in re.findall(r"\w+", slot.text)}
+    people = {word for slot in slots for word in _NAME.findall(slot.text)}
     return [_spelled(name, heard[name.lower()], text, known, weigh) for name in unknown if name in people]
 
 
 def respelled(text: str, heard: str, name: str) -> str:
-    return re.sub(rf"\b{heard}\b", name, text)
+    return re.sub(rf"\b{re.escape(heard)}\b", name, text)
 
 
 def _may_be_a_name(found: re.Match[str]) -> bool:
     word, opens = found[0].lower(), not re.search(r"[\w,] $", found.string[: found.start()])
-    capital = found[0].istitle() and (_is_usual(word) or not opens)
+    capital = found[0][0].isupper() and (_is_usual(word) or not opens)
     return (capital or not is_ordinary(word)) and not is_word_for_people(word)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from assistant.english.lexicon import is_ordinary, stem, wordlist
+from assistant.english.lexicon import is_finite_verb, is_ordinary, stem, wordlist
 from audio.hearing.recognisers.protocol import Transcript, Word
 from audio.hearing.sounds import likeness, sounds_of
 from audio.hearing.vocabulary import MONEY, bare, numbers_in
@@ -12,7 +12,7 @@ _DOUBTFUL = 0.8
 _SOUNDS_ALIKE = 0.7
 _MOST_WEIGHED = 2
 # In natural logarithms: how much likelier such a word is than the recogniser thinks, at most and at least.
-_HEAD_START, _SURE_HEAD_START = 6.0, 2.0
+_HEAD_START, _SURE_HEAD_START = 6.0, 1.2
 
 
 def with_subjects(transcript: Transcript, subjects: Sequence[str], names: Sequence[str]) -> Transcript:
@@ -32,11 +32,15 @@ def _proposals(
     for start, end in ((start, start + length) for length in (1, 2) for start in range(len(words) - length + 1)):
         heard = [bare(word.text).removesuffix("'s") for word in words[start:end]]
         doubted = any(word.confidence < _DOUBTFUL for word in words[start:end])
-        must_stay = any(stem(word) in own or word in MONEY or numbers_in(word) for word in heard)
+        must_stay = any(stem(word) in own or _moves_money(word) for word in heard)
         if doubted and not must_stay and not wordlist("grammar").issuperset(heard) and all(heard):
             sounds = sounds_of(" ".join(word.text for word in words[start:end]))
             alike = ((likeness(sounds, sounds_of(subject)), start, end, subject) for subject in subjects)
             yield from (proposal for proposal in alike if proposal[0] >= _SOUNDS_ALIKE)
+
+
+def _moves_money(word: str) -> bool:
+    return word in MONEY or bool(numbers_in(word)) or is_finite_verb(word)
 
 
 def _if_plausible(
@@ -44,7 +48,7 @@ def _if_plausible(
 ) -> Transcript | None:
     words, last = transcript.words, transcript.words[end - 1].text
     text = (subject if start else subject[0].upper() + subject[1:]) + last[len(last.rstrip(".,;:?!")) :]
-    mended = replace(transcript, words=(*words[:start], Word(text), *words[end:]))
+    mended = replace(transcript, words=(*words[:start], Word(text, agreed=True), *words[end:]))
     lead, heard = weigh(transcript.text) - weigh(mended.text), Transcript(words[start:end]).text
     if lead > _HEAD_START:
         return None

@@ -5,20 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from assistant.commands.context import Context
+from assistant.commands.context import Context, Hearing
 from assistant.commands.dialogue import Ask
 from assistant.commands.frame import Frame, Reading, Slot
 from assistant.commands.money import Edit, Refund, Undo
 from assistant.commands.questions import Option, Question, Request
 from assistant.english.lexicon import is_noun, wordlist
 from assistant.english.numbers import figures_in
-from assistant.language.resolve.amounts import marks_in
+from assistant.language.resolve.amounts import PRICES, marks_in
 from assistant.language.resolve.effects import effect_of, moves_money
 from assistant.language.resolve.offers import offer
 from assistant.language.resolve.request import SURE, resolve
 from assistant.language.resolve.scope import Commands, asking
 from assistant.text import fold
 
+TORN = "torn"
 _MEASURE = re.compile(r"[ -](?:ounce|oz|inch|gallon|lit(?:er|re)|gram|mile|minute|pack)s?\b", re.IGNORECASE)
 _SAY_NOTHING = ("none", "hello", "thanks", "request")
 _READ_BACK = ("who", "fact", "recall", "balance", "spending", "entries", "plan")
@@ -33,7 +34,8 @@ def as_meant(transcripts: Mapping[str, Reading]) -> tuple[str, Reading]:
     """The recogniser's first choice, unless that makes no sense and one that it nearly chose does."""
     first, *others = transcripts.items()
     if _is_garbled(first[1].frames):  # "Twelve pheasant yen" is no rival to "twelve thousand yen".
-        return next((other for other in others if not _is_garbled(other[1].frames)), first)
+        fuller = (other for other in others if figures_in(other[0]) - figures_in(first[0]))
+        return next((other for other in fuller if not _is_garbled(other[1].frames)), first)
     if _only(first[1], _SAY_NOTHING):  # Money does not move on a second choice: `torn` offers that.
         return next((other for other in others if _only(other[1], _READ_BACK)), first)
     return first
@@ -48,7 +50,16 @@ def torn(request: Request, words: str, other: Reading, context: Context) -> Ask 
         return offered(replace(request, frames=other.frames, words=words), theirs, context)
     labels = [_difference(one, two) for one, two in ((request.words, words), (words, request.words))]
     options = (Option(labels[0], frames=request.frames), Option(labels[1], frames=other.frames))
-    return asking(f"Was that {labels[0]} or {labels[1]}?", Question(request, "torn", options=options))
+    return asking(f"Was that {labels[0]} or {labels[1]}?", Question(request, TORN, options=options))
+
+
+def doubts_the_amount(words: str, frames: Sequence[Frame], hearing: Hearing | None) -> bool:
+    """That has to outlast any other question, since the answer comes with a hearing of its own."""
+    if not hearing:
+        return False
+    said = {word for frame in frames for slot in frame.all(*PRICES) for word in _words(slot.text)} - {"a", "and"}
+    torn_over_it = any(figures_in(other) != figures_in(words) for other in hearing.alternatives)
+    return torn_over_it or bool(said & (hearing.unsure_words | hearing.disputed_words)) or _is_garbled(frames)
 
 
 def is_misheard(request: Request, commands: Commands, context: Context) -> bool:

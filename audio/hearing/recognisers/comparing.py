@@ -30,7 +30,12 @@ class _Difference:
     end: int
     ours: Sequence[Word]
     theirs: Sequence[Word]
-    head_start: float  # For theirs.
+    theirs_expected: bool
+    ours_expected: bool
+
+    @property
+    def head_start(self) -> float:
+        return _EXPECTED * (self.theirs_expected - self.ours_expected)
 
     @property
     def of_numbers(self) -> bool:
@@ -40,10 +45,14 @@ class _Difference:
     def doubt(self) -> float:
         """Above 0 it is worth weighing, and the higher the sooner."""
         confidence = min((word.confidence for word in self.ours), default=0)
-        return 2 * self.of_numbers + (self.head_start > 0) + max(_BEYOND_DOUBT - confidence, 0)
+        return 2 * self.of_numbers + self.theirs_expected + max(_BEYOND_DOUBT - confidence, 0)
 
     def is_close(self, gain: float) -> bool:
         return -abs(gain) > math.log(_TORN_OVER_A_NUMBER if self.of_numbers else _TORN)
+
+    def settled(self, theirs_won: bool, expected: set[str]) -> "_Difference":
+        """The change that puts in the clear winner."""
+        return replace(self, theirs=[_settled(word, expected) for word in (self.theirs if theirs_won else self.ours)])
 
     def made_in(self, words: Sequence[Word]) -> list[Word]:
         return [*words[: self.start], *self.theirs, *words[self.end :]]
@@ -56,16 +65,20 @@ def compared(better: Transcript, quick: Transcript, expected: Sequence[str] = ()
     own = _bare(" ".join(expected))
     words, differences = _aligned(_unhyphenated(better), _unhyphenated(quick), own)
     weighed = sorted((each for each in differences if each.doubt), key=lambda each: -each.doubt)[:_MOST_WEIGHED]
-    rivals = list(better.rivals)
-    for each in sorted(weighed, key=lambda each: -each.start):  # From the end, so that the places hold.
-        gain = _gain(_text(each.made_in(words)), _text(words), better, quick) + each.head_start
-        winner = each.theirs if gain > 0 else words[each.start : each.end]
-        if each.is_close(gain):
-            rivals.append(_text(words if gain > 0 else each.made_in(words)))
-        else:
-            winner = [_settled(word, own) for word in winner]
-        words[each.start : each.end] = winner
-    return replace(better, words=tuple(words), rivals=tuple(rivals))
+    gains = [(each, _gain(_text(each.made_in(words)), _text(words), better, quick)) for each in weighed]
+    won = [each for each, gain in gains if gain + each.head_start > 0]
+    close = [each for each, gain in gains if each.is_close(gain + each.head_start)]
+    rivals = [_text(_with(words, [other for other in weighed if (other in won) != (other is each)])) for each in close]
+    if better.weigh and quick.weigh:
+        clear = (each for each in weighed if each not in close)
+        won = [*(each for each in won if each in close), *(each.settled(each in won, own) for each in clear)]
+    return replace(better, words=tuple(_with(words, won)), rivals=(*better.rivals, *rivals))
+
+
+def _with(words: list[Word], changes: Sequence[_Difference]) -> list[Word]:
+    for each in sorted(changes, key=lambda each: -each.start):  # From the end, so that the places hold.
+        words = each.made_in(words)
+    return words
 
 
 def _settled(word: Word, expected: set[str]) -> Word:
@@ -82,10 +95,10 @@ def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[
         ours[start:end] = mine = [replace(word, agreed=kind == "equal") for word in ours[start:end]]
         theirs[first:last] = instead = [replace(word, agreed=kind == "equal") for word in theirs[first:last]]
         loops = kind == "insert" and _bare(_text(instead)) <= _bare(_text(ours))
-        lead = bool(expected & _bare(_text(instead))) - bool(expected & _bare(_text(mine)))
-        if kind != "equal" and not loops and (lead > 0 or _may_matter(mine, instead)):
-            spans.append((max(start - 1, 0), end + 1, slice(max(first - 1, 0), last + 1), lead * _EXPECTED))
-    return ours, [_Difference(start, end, ours[start:end], theirs[span], lead) for start, end, span, lead in spans]
+        in_theirs, in_ours = (not expected.isdisjoint(_bare(_text(words))) for words in (instead, mine))
+        if kind != "equal" and not loops and (in_theirs or _may_matter(mine, instead)):
+            spans.append((max(start - 1, 0), end + 1, slice(max(first - 1, 0), last + 1), in_theirs, in_ours))
+    return ours, [_Difference(start, end, ours[start:end], theirs[span], *own) for start, end, span, *own in spans]
 
 
 def _gain(other: str, text: str, better: Transcript, quick: Transcript) -> float:

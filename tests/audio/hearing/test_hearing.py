@@ -106,7 +106,7 @@ def test_a_place_is_not_respelled_as_a_name():
 
 @pytest.mark.parametrize(
     "weight, meant, others",
-    [(-3, "rent", ()), (-6, "rent", ("I paid ninety for the tent.",)), (-12, "tent", ())],
+    [(-3.0, "rent", ()), (-6, "rent", ("I paid ninety for the tent.",)), (-12, "tent", ())],
 )
 def test_a_doubted_word_may_be_one_of_the_users_own(weight, meant, others):
     weights = {"I paid ninety for the rent.": weight}
@@ -155,7 +155,7 @@ def test_a_name_that_is_much_more_like_a_strangers_is_not_taken_for_a_known_one(
 
 
 def test_an_unusual_new_name_has_to_be_heard_clearly():
-    for name, unsure in (("Russian", {"russian"}), ("Rosa", set())):
+    for name, unsure in (("Russian", {"russian"}), ("Zorván", {"zorván"}), ("O'Zorv", {"o'zorv"}), ("Rosa", set())):
         heard = (Word("I"), Word("sent"), Word(name, 0.75), Word("ten"))
         assert interpret(Transcript(heard), Hints())[1].unsure_words == unsure
 

@@ -21,3 +21,15 @@ def test_money_that_only_the_second_choice_moves_waits_for_a_yes(quipu):
     result = heard(quipu, "Twenty is plenty.", "I lent Sam twenty.")
     assert (result.status, result.entries) == ("asked", [])
     assert quipu.turn("yes").entries
+
+
+def test_a_garbled_amount_is_not_mended_by_leaving_out_the_garble(quipu):
+    result = heard(quipu, "I paid four tea dollars for lunch with Sam.", "I paid four dollars for lunch with Sam.")
+    assert (result.status, result.entries) == ("asked", [])
+
+
+def test_a_doubted_amount_outlasts_another_question(quipu):
+    quipu.turn("I paid forty for lunch with Zorbek.", hearing=Hearing(frozenset({"forty", "zorbek"})))
+    again = quipu.turn("Yes.", hearing=Hearing())
+    assert (again.status, again.entries) == ("asked", []) and "$40.00" in again.reply
+    assert quipu.turn("Yes.", hearing=Hearing()).entries

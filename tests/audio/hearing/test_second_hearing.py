@@ -1,4 +1,5 @@
 from concurrent.futures import Future
+from dataclasses import replace
 
 import pytest
 
@@ -61,6 +62,21 @@ def test_only_a_word_that_is_still_in_dispute_is_doubted(lead, doubted):
 def test_both_models_weigh_a_difference_and_a_close_call_is_a_rival(lead, chosen, rivals):
     transcript = both("I spent fifteen on tea", "I spent fifty on tea", lead)
     assert (transcript.words[2].text, transcript.rivals) == (chosen, rivals)
+
+
+def test_a_rival_has_the_other_differences_as_they_were_decided():
+    texts = {"I sent Sam fifteen": -9.0, "I lent Sam fifteen": -2.0, "I sent Sam fifty": -10.0}
+    transcript = compared(heard("I sent Sam fifteen", 0.7, texts), heard("I lent Sam fifty", 0.7, texts))
+    assert (transcript.text, transcript.rivals) == ("I lent Sam fifteen", ("I lent Sam fifty",))
+
+
+def test_a_difference_that_cannot_be_weighed_stays_in_doubt():
+    better, quick = (replace(heard(f"I spent forty {unit}", 0.5), weigh=None) for unit in ("euros", "dollars"))
+    assert interpret(compared(better, quick), Hints())[1].unsure_words == {"euros"}
+
+
+def test_two_known_names_are_weighed_however_sure_each_model_is():
+    assert both("Sam paid ten", "Lena paid ten", 0.5, 0.95, ("Sam", "Lena")).rivals == ("Lena paid ten",)
 
 
 @pytest.mark.parametrize("expected, kept", [(("cleats",), "cleats."), ((), "pleats.")])
