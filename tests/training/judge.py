@@ -4,6 +4,7 @@ import argparse
 import itertools
 import math
 import random
+import zlib
 from functools import cache, partial
 from pathlib import Path
 
@@ -15,14 +16,16 @@ from torch.nn.utils.rnn import pad_sequence
 from assistant import downloads
 from assistant.paths import bundled
 from assistant.providers.judge import BASE, as_verdict, encode
+from assistant.providers.minilm import MiniLM
 from assistant.providers.tuned import DIFFERENCE
 from tests.training import fitting
+from tests.training.judge_crowding import Crowd
 from tests.training.judge_examples import CORPUS, REFERS, REPLACES, plain_examples, read_blocks, training_examples
 from tests.training.judge_network import Network
 
 _BATCH_PIECES = 800
 _SMOOTHING = 0.03
-_lower_states = {}  # By pieces. About 1 GB for the whole corpus.
+_PARTS, _COMPOSED = 8, 500
 
 
 @cache
@@ -31,14 +34,11 @@ def encoded(example):
 
 
 def judged(network, batch):
-    pieces, parts = zip(*map(encoded, batch), strict=True)
-    if new := [each for each in pieces if each not in _lower_states]:
-        with torch.no_grad():
-            states = network.lower(_padded(new, 0))
-        _lower_states.update({each: row[: len(each)].clone() for each, row in zip(new, states, strict=True)})
-    lower, parts = pad_sequence([_lower_states[each] for each in pieces], batch_first=True), _padded(parts, -1)
+    pieces, parts = (
+        _padded(rows, filler) for rows, filler in zip(zip(*map(encoded, batch), strict=True), (0, -1), strict=True)
+    )
     members = (parts[:, None] == torch.arange(parts.max() + 1)[:, None]).float()
-    return network.heads(network.upper(lower, _padded(pieces, 0)), members)
+    return network(pieces, members)
 
 
 def loss(network, batch):
@@ -63,10 +63,14 @@ def loss(network, batch):
 
 
 def batches(folder, seed):
-    """The same examples each epoch, so that the frozen layers are run once. The corpus may grow meanwhile."""
-    for epoch in itertools.count():
-        examples = training_examples([block for block in read_blocks(folder) if not block.held_out], seed)
-        yield from _by_length(examples, rng=random.Random(seed + epoch))
+    """The corpus is read afresh every few minutes, so it may grow meanwhile."""
+    rng, embedder, vectors = random.Random(seed), MiniLM(), {}
+    for part in itertools.cycle(range(_PARTS)):
+        blocks = [block for block in read_blocks(folder, composed=0) if not block.held_out]
+        crowd = Crowd(blocks, (folder / "asides.list").read_text(encoding="utf-8").splitlines(), embedder, vectors)
+        blocks = [block for block in read_blocks(folder, composed=_COMPOSED) if not block.held_out]
+        blocks = [block for block in blocks if (zlib.crc32(block.statements[-1].encode()) + seed) % _PARTS == part]
+        yield from _by_length(training_examples(blocks, crowd, rng), rng=rng)
 
 
 def score(network, folder):

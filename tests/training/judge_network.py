@@ -35,14 +35,8 @@ class Network(nn.Module):
 
     def forward(self, pieces, members):
         """`members` says which pieces make up each part: the question, then the statements."""
-        return self.heads(self.upper(self.lower(pieces), pieces), members)
-
-    def lower(self, pieces):
-        """Nothing here is trained, so it need be run only once for each example."""
-        return self._layers(functional.embedding(pieces, self.shared.weight), pieces, range(FROZEN_LAYERS))
-
-    def upper(self, states, pieces):
-        return _normed(self._layers(states, pieces, range(FROZEN_LAYERS, LAYERS)), self.encoder.final_layer_norm)
+        states = self._layers(functional.embedding(pieces, self.shared.weight), pieces)
+        return self.heads(_normed(states, self.encoder.final_layer_norm), members)
 
     def heads(self, states, members):
         """Logits: for each part as the answer, and for each part, kind of link (replaces, repeats, refers) and part."""
@@ -59,12 +53,12 @@ class Network(nn.Module):
         earlier = (places[None] < places[:, None]) & (places[None] > 0)
         return answers, links.masked_fill(~earlier[None, :, None], _NEVER)
 
-    def _layers(self, states, pieces, layers):
+    def _layers(self, states, pieces):
         count, length = pieces.shape
         table = self.get_submodule(f"encoder.block.0.{_ATTENTION}.relative_attention_bias").weight
         bias = functional.embedding(_buckets(length), table).permute(2, 0, 1) + (pieces == 0)[:, None, None] * -1e9
         states = states.reshape(-1, WIDTH)
-        for layer in layers:
+        for layer in range(LAYERS):
             part = self.get_submodule(f"encoder.block.{layer}").get_submodule
             attention, normed = part(_ATTENTION), _normed(states, part("layer.0.layer_norm"))
             query, key, value = (
