@@ -1,8 +1,9 @@
 """Finds the memories that might bear on some words, for the judge or the code that then reads them closely."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from math import log
 
 from assistant.commands.money import ME
@@ -18,7 +19,10 @@ from assistant.store.change import Change, View
 _ALL_UP_TO = 60
 _MOST_FOUND = 1_000
 _DEPTH, _NEWEST, _FADING = 25, 15, 0.97
+_DEPTH_ASKED = 100  # A question is like all that is known of everybody's dog, or birthday.
+_SEEDS, _AROUND, _SITTING = 12, (-2, -1, 1, 2), timedelta(minutes=10)
 _WORDS_WORTH = 0.3  # What holding all of the words adds to a cosine.
+_SETTING_WORTH = 0.4
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Match:
     cosine: float
     overlap: float  # The share of the words that it holds, rare ones counting for more.
     prior: float = 0.0  # How much likelier than others it is to be asked about, whatever the words.
+    setting: float = 0.0  # The likeness of the closest that was told along with it.
 
     @property
     def likeness(self) -> float:
@@ -34,7 +39,7 @@ class Match:
 
     @property
     def score(self) -> float:
-        return self.likeness + self.prior
+        return self.likeness + self.prior + _SETTING_WORTH * self.setting
 
 
 def candidates(view: View, text: str, kind: Kind, limit: int = 30) -> list[Memory]:
@@ -47,25 +52,59 @@ def candidates(view: View, text: str, kind: Kind, limit: int = 30) -> list[Memor
     return sorted(found, key=lambda memory: -memory.seq)
 
 
-def matches(change: Change, text: str, kind: Kind, *, recency: float = 0.0) -> list[Match]:
-    """By meaning and by words. In any state, best first. `recency` is the newest one's prior, and fades."""
+def matches(change: Change, text: str, kind: Kind) -> list[Match]:
+    """By meaning and by words. In any state, best first."""
+    return best_first(each for shelf in _shelves(change, kind) for each in _Search(change, shelf, text).closest(_DEPTH))
+
+
+def matches_in_setting(change: Change, question: str, kind: Kind, *, recency: float = 0.0) -> list[Match]:
+    """Things told together bear on each other, so each lends its neighbours some of its likeness.
+
+    `recency` is the newest one's prior, and fades.
+    """
     found = []
     for shelf in _shelves(change, kind):
-        probe = search.Probe(change.vectors.to_compare(text), change.vectors.embedder)
-        overlaps, cosines = _overlaps(change, shelf, text), search.nearest(change.tx, shelf, probe, _DEPTH)
-        newest = range(max(0, shelf.size - _NEWEST) + 1, shelf.size + 1) if recency else ()
-        others = {*dict(overlaps.most_common(_DEPTH)), *newest} - cosines.keys()
-        cosines |= search.cosines_at(change.tx, shelf, others, *probe) if others else {}
-        found += [
-            Match(
-                memory,
-                cosines.get(memory.place, 0.0),
-                overlaps.get(memory.place, 0.0),
-                recency * _FADING ** (shelf.size - memory.place),
-            )
-            for memory in rows.at_places(change, shelf, {*cosines, *others})
-        ]
+        looking = _Search(change, shelf, question)
+        closest = best_first(looking.closest(_DEPTH_ASKED))
+        around = {each.memory.place + step for each in closest[:_SEEDS] for step in _AROUND}
+        newest = range(shelf.size - _NEWEST + 1, shelf.size + 1) if recency else ()
+        by_place = {each.memory.place: each for each in closest}
+        by_place |= {each.memory.place: each for each in looking.at({*around, *newest} - by_place.keys())}
+        for place, match in by_place.items():
+            near = [by_place[place + step] for step in _AROUND if place + step in by_place]
+            setting = max((each.likeness for each in near if told_together(each.memory, match.memory)), default=0.0)
+            found.append(replace(match, prior=recency * _FADING ** (shelf.size - place), setting=setting))
+    return best_first(found)
+
+
+def told_together(one: Memory, other: Memory) -> bool:
+    same_shelf = (one.owner, one.kind) == (other.owner, other.kind)
+    return same_shelf and one.place - other.place in _AROUND and abs(one.learned_at - other.learned_at) <= _SITTING
+
+
+def best_first(found: Iterable[Match]) -> list[Match]:
     return sorted(found, key=lambda match: (-round(match.score, 4), -match.memory.seq))
+
+
+class _Search:
+    """For some words, on one shelf."""
+
+    def __init__(self, change: Change, shelf: search.Shelf, text: str) -> None:
+        self._change, self._shelf, self._overlaps = change, shelf, _overlaps(change, shelf, text)
+        self._probe = search.Probe(change.vectors.to_compare(text), change.vectors.embedder)
+        self._cosines: dict[int, float] = {}
+
+    def closest(self, depth: int) -> list[Match]:
+        self._cosines = search.nearest(self._change.tx, self._shelf, self._probe, depth)
+        return self.at({*self._cosines, *dict(self._overlaps.most_common(_DEPTH))})
+
+    def at(self, places: set[int]) -> list[Match]:
+        if unknown := places - self._cosines.keys():
+            self._cosines |= search.cosines_at(self._change.tx, self._shelf, unknown, *self._probe)
+        return [
+            Match(memory, self._cosines.get(memory.place, 0.0), self._overlaps.get(memory.place, 0.0))
+            for memory in rows.at_places(self._change, self._shelf, places)
+        ]
 
 
 def memories_about(

@@ -31,6 +31,7 @@ from assistant.text import fold
 
 SURE_LINK = 0.75  # Below this, both statements stand.
 _LIKELY_LINK = 0.5
+_MAY_REPEAT = 0.3  # Little is needed, since a repeat must also bring no new word.
 _ANY_REFERENT = 0.1
 _MOST_RIVALS = 4
 _RIVAL = 0.5  # The score below which a fact is not worth the judge's time.
@@ -64,8 +65,10 @@ def relations(change: Change, statement: Statement, recent: Sequence[Memory] = (
     verdict = change.verdicts.on("", [*as_read(change, rivals), without_lead_in(statement.text)], download=download)
     if not verdict:
         return guess
-    repeats, refers = verdict.repeats[-1, :-1], verdict.refers[-1, :-1]
-    if repeats.max() >= _LIKELY_LINK and _adds_nothing(statement.text, (old := rivals[repeats.argmax()]).text):
+    # A "she" means somebody just spoken of, however well an old fact would fit.
+    repeats, refers = verdict.repeats[-1, :-1], verdict.refers[-1, :-1] * [each in recent for each in rivals]
+    said_again = repeats.max() >= max(_MAY_REPEAT, verdict.replaces[-1, repeats.argmax()])
+    if said_again and _adds_nothing(statement.text, (old := rivals[repeats.argmax()]).text):
         return Relations(repeats=old)
     replaced = _replaced(statement, rivals, verdict)
     earlier = replaced[0] if replaced else rivals[refers.argmax()] if refers.max() >= _LIKELY_LINK else None

@@ -1,56 +1,59 @@
 """The few memories that the judge is shown for a question: the closest, and those needed to make sense of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from assistant.memory import rows
 from assistant.memory.conflicts import overruled
 from assistant.memory.facts.questions import Question
 from assistant.memory.facts.retelling import to_name
-from assistant.memory.facts.statements import Statement, names_in, pronoun_in, sentences_of
+from assistant.memory.facts.statements import Statement, names_in, pronoun_in, sentences_of, without_lead_in
 from assistant.memory.facts.terms import keywords, speaker_of
-from assistant.memory.finding import Match, matches
+from assistant.memory.facts.whom import is_anothers, is_mine
+from assistant.memory.finding import Match, best_first, matches, matches_in_setting, told_together
 from assistant.memory.history import latest, replaced_by
 from assistant.memory.records import Memory
 from assistant.store.change import Change, View
 from assistant.store.search import Shelf
 
-MOST_SHOWN, _MOST_WORDS = 7, 90  # The judge's time grows with each word.
-_MOST_EPISODES = 2
-_HANDICAP = 0.1  # For what was only mentioned, and for a "she" or an "it" that nothing explains.
+MOST_SHOWN, _MOST_WORDS = 7, 80  # The judge's time grows with each word.
+_MOST_EPISODES, _EPISODES_READ = 2, 30
+_HANDICAP = 0.1  # For each: it was only mentioned, nothing explains its "it", it asks, it is about somebody else.
 _RECENCY = 0.15
 _LONG_EPISODE = 30  # Words. Of more, only the best sentence is shown.
 _TOLD_AFTER = 3
+_MOST_TRIED, _MOST_ALIKE = 25, 2
+_INTRODUCTIONS, _LONGEST_ROLE = 15, 3
 _SAID = ("note", "transcript", "mention")  # Other episodes are the ledger's doings, and answer only about the past.
-_FAINT = 0.2  # A score below which only the first few facts are worth reading.
+_FAINT, _FAINT_EPISODE = 0.2, 0.3  # Likenesses. Below them only the first few facts are read, and no episode.
 
 
 def closest(change: Change, question: Question) -> list[Match]:
     """Facts in any state, and current episodes. Best first."""
     hidden = overruled(change)
     facts = [
-        replace(each, prior=each.prior - _HANDICAP * _is_adrift(each.memory))
-        for each in matches(change, question.text, "semantic", recency=_RECENCY)
+        _handicapped(each, question)
+        for each in matches_in_setting(change, question.text, "semantic", recency=_RECENCY)
         if each.memory.id not in hidden and _is_credible(change, each.memory)
     ]
     drawn = [each.memory.words for each in facts]
-    episodes = [
-        replace(each, memory=_as_evidence(each.memory, question), prior=-_HANDICAP)
-        for each in matches(change, question.text, "episodic")
+    episodes = best_first(
+        _handicapped(replace(each, memory=_as_evidence(each.memory, question)), question)
+        for each in matches_in_setting(change, question.text, "episodic")[:_EPISODES_READ]
         if _is_credible(change, each.memory) and (each.memory.topic in _SAID or question.past)
-    ]
+    )
     # A note whose words have become a fact would only repeat it, or bring back a version that has been replaced.
-    episodes = [each for each in episodes if each.score >= _FAINT and not _is_spent(each.memory, drawn)][
-        :_MOST_EPISODES
-    ]
-    return sorted([*facts, *episodes], key=lambda match: -match.score)
+    episodes = [each for each in episodes if each.likeness >= _FAINT_EPISODE and not _is_spent(each.memory, drawn)]
+    return best_first([*facts, *episodes[:_MOST_EPISODES]])
 
 
 def shortlist(change: Change, question: Question, found: Sequence[Match]) -> list[Memory]:
     """Each comes with its latest version, so that nothing is taken for current that is not."""
     shown: dict[str, Memory] = {}
     hidden = overruled(change)
-    best = [each.memory for rank, each in enumerate(found) if rank < 4 or each.likeness >= _FAINT]
+    near = (each.memory for rank, each in enumerate(found) if rank < 4 or max(each.likeness, each.setting) >= _FAINT)
+    best = list(islice(_varied(near), _MOST_TRIED))
     for memory in _by_promise(change, question, best):
         pair = {each.id: each for each in (memory, latest(change, memory)) if each.id not in hidden}
         wider = {key: each for key, each in pair.items() if _is_credible(change, each)} | shown
@@ -62,6 +65,13 @@ def shortlist(change: Change, question: Question, found: Sequence[Match]) -> lis
     return list(shown.values())
 
 
+def _handicapped(match: Match, question: Question) -> Match:
+    memory = match.memory
+    said = f"{memory.about}: {memory.words}" if memory.about else memory.text
+    doubts = memory.kind == "episodic", _is_adrift(memory), said.endswith("?"), is_anothers(said, question.text)
+    return replace(match, prior=match.prior - _HANDICAP * sum(doubts))
+
+
 def _by_promise(change: Change, question: Question, best: Sequence[Memory]) -> Iterator[Memory]:
     yield from best[:2]
     yield from _second_step(change, question, best)
@@ -70,6 +80,8 @@ def _by_promise(change: Change, question: Question, best: Sequence[Memory]) -> I
         yield from rows.by_ids(change, [fact.follows] if fact.follows else [])
         yield from replaced_by(change, fact)[-1:] if question.earlier or question.past else ()
     yield from best[2:4]
+    # What was told along with the closest is often its counterpart: whose the other cat is.
+    yield from [each for each in best if told_together(each, best[0])][:1]
     for fact in facts:
         yield from _leaning_on(change, fact)
     yield from best[4:]
@@ -89,16 +101,31 @@ def _is_adrift(fact: Memory) -> bool:
 def _second_step(change: Change, question: Question, best: Sequence[Memory]) -> list[Memory]:
     """Asked about "my sister", and told that she is Lena: that, and the closest that is known of Lena."""
     asked, introductions = set(keywords(question.text)), []
-    for fact in best:
+    for rank, fact in enumerate(best[:_INTRODUCTIONS]):
         names = [name for name in names_in(fact.text) if asked.isdisjoint(keywords(name))]
         role = set(keywords(fact.text)) - set(keywords(" ".join([*names, "called name"])))
-        if fact.kind == "semantic" and fact.state == "current" and names and 2 * len(role & asked) > len(role):
-            introductions.append((fact.topic == "label", len(role & asked), fact.seq, fact, names))
+        # Search may know that "my grandmother" is "my grandma", though they share no word.
+        fits = 2 * len(role & asked) > len(role) or (rank < 2 and len(role) <= _LONGEST_ROLE and is_mine(fact.text))
+        if fact.kind == "semantic" and fact.state == "current" and names and fits:
+            introductions.append((fact.topic == "label", len(role & asked), -rank, fact, names))
     if not introductions:
         return []
     *_, fact, names = max(introductions, key=lambda each: each[:3])
     found = [each.memory for each in matches(change, f"{' '.join(names)}: {question.text}", "semantic")]
     return [fact, *[each for each in found if each != fact and names[-1] in each.text][:2]]
+
+
+def _varied(memories: Iterable[Memory]) -> Iterator[Memory]:
+    """Of many who have a cat, two are enough."""
+    seen: list[tuple[list[str], set[str]]] = []
+    for memory in memories:
+        said = without_lead_in(memory.text)
+        names = keywords(" ".join(names_in(said)))
+        words = set(keywords(said)).difference(names)
+        alike = [theirs for who, theirs in seen if who and names and who[0] != names[0]]
+        if sum(2 * len(words & theirs) >= len(words | theirs) for theirs in alike) < _MOST_ALIKE:
+            seen.append((names, words))
+            yield memory
 
 
 def _is_credible(view: View, memory: Memory) -> bool:

@@ -5,16 +5,22 @@ from dataclasses import dataclass, replace
 from math import exp
 
 from assistant.memory.facts.questions import Question
-from assistant.memory.facts.statements import names_in
-from assistant.memory.finding import Match
+from assistant.memory.facts.statements import names_in, subject_of
+from assistant.memory.facts.terms import keywords
+from assistant.memory.facts.whom import is_anothers, names_an_owner, names_any, people_in
+from assistant.memory.finding import Match, told_together
 from assistant.memory.reconciling import as_read
 from assistant.memory.records import Memory
 from assistant.store.change import Change
 from assistant.store.verdicts import Verdict
 
 MAY_LINK = 0.35
-_FEW, _CONTENDS = 4, 0.1
-_SEARCH_WORTH = 5.0  # Log odds for each unit of likeness.
+_FEW, _CONTENDS, _HOPEFUL = 4, 0.15, 0.25
+_MOST_WORDS_READ = 110  # In both looks together. The judge's time grows with each.
+# In log odds. The judge is too ready to take a statement that only echoes the question.
+_SEARCH_WORTH, _ECHO_WORTH = 4.5, 3.0
+_LOW_LIKENESS, _USUAL_LIKENESS = 0.75, 0.85
+_NOT_OF_THEM = 3.0
 
 
 @dataclass(frozen=True)
@@ -47,18 +53,37 @@ class Weighed:
         return [each for each in self.memories if each in found]
 
     def contenders(self, question: Question) -> list[Memory]:
-        """Those worth a second look, if the judge is unsure among many: look-alikes blur its view."""
+        """Those worth a second look, in their setting, if the judge is unsure among many: strangers blur its view."""
         likely = [each for each in self.memories if self.chance(each) >= _CONTENDS]
-        kept = [one for one in self.memories if any(self.explains(one, each, question) for each in likely)]
-        return kept if len(self.memories) > max(_FEW, len(kept)) else []
+        kept = [
+            one
+            for one in self.memories
+            if any(self.explains(one, each, question) or told_together(one, each) for each in likely)
+        ]
+        affordable = sum(len(each.text.split()) for each in (*self.memories, *kept)) <= _MOST_WORDS_READ
+        hopeful = sum(map(self.chance, self.versions_of(self.best))) >= _HOPEFUL
+        return kept if affordable and hopeful and len(self.memories) > max(_FEW, len(kept)) else []
+
+    def is_of(self, memory: Memory, question: Question) -> bool:
+        """It is about somebody whom the question names, if that names anybody."""
+        people = people_in(question.text)
+        linked = [memory, *(one for one in self.memories if self.explains(one, memory, question))]
+        return not people or any(names_any(each.text, people) for each in linked)
 
     def explains(self, one: Memory, other: Memory, question: Question) -> bool:
         """It is the other, or a version of it, or says who or what the other is about."""
         same_names = set(names_in(one.text)).intersection(names_in(other.text)).difference(names_in(question.text))
-        return one.id == other.follows or bool(same_names) or one in self.versions_of(other)
+        tied = one.id == other.follows or bool(same_names) or leads_on(one, other)
+        return tied or (other in self.memories and one in self.versions_of(other))
 
     def _linked(self, one: Memory, other: Memory) -> bool:
         return any(self.replaces(*pair) + self.repeats(*pair) >= MAY_LINK for pair in ((one, other), (other, one)))
+
+
+def leads_on(one: Memory, other: Memory) -> bool:
+    """As "the licence is in the red folder" does to "the red folder is in the loft"."""
+    subject = set(keywords(subject_of(other.text)))
+    return len(subject) > 1 and subject <= set(keywords(one.words)).difference(keywords(subject_of(one.text)))
 
 
 def weigh(change: Change, question: Question, shown: Sequence[Memory], found: Sequence[Match]) -> Weighed | None:
@@ -70,15 +95,19 @@ def weigh(change: Change, question: Question, shown: Sequence[Memory], found: Se
 
 
 def _with_search(weighed: Weighed, question: Question, found: Sequence[Match]) -> Weighed:
-    """The judge says whether there is an answer. Between two that are worded alike, search often knows better."""
-    known = {each.memory.id: each.likeness for each in found}
+    """Between two that are worded alike, search often knows better than the judge."""
+    known = {each.memory.id: each for each in found}
     own = {each: known[each.id] for each in weighed.memories if each.id in known}
-    least = min(own.values(), default=0.0)
-    # "I moved it to the shed" and "Lena is a vet" are as close as "the key is…" and "my sister is Lena" are.
-    likeness = [
-        max(own.get(other, least) for other in weighed.memories if weighed.explains(other, each, question))
-        for each in weighed.memories
-    ]
-    judged = weighed.verdict.answers
-    odds = judged * [exp(_SEARCH_WORTH * each) for each in likeness]
-    return replace(weighed, verdict=replace(weighed.verdict, answers=odds * judged.sum() / (odds.sum() or 1)))
+    standing = {memory: match.likeness + match.prior for memory, match in own.items()}
+    least, most = min(standing.values(), default=0.0), max(standing.values(), default=0.0)
+    log_odds = []
+    for each in weighed.memories:
+        # "I moved it to the shed" and "Lena is a vet" are as close as "the key is…" and "my sister is Lena" are.
+        linked = [one for one in weighed.memories if weighed.explains(one, each, question)]
+        anothers = names_an_owner(each.text) and all(is_anothers(one.text, question.text) for one in linked)
+        behind = most - max(standing.get(one, least) for one in linked)
+        log_odds.append(-_SEARCH_WORTH * behind - _NOT_OF_THEM * (anothers or not weighed.is_of(each, question)))
+    echo = min(max([_LOW_LIKENESS, *(each.likeness for each in own.values())]), 1.0) - _USUAL_LIKENESS
+    odds = weighed.verdict.answers * [exp(each) for each in log_odds]
+    none = max(1 - weighed.verdict.answers.sum(), 0) * exp(_ECHO_WORTH * echo)
+    return replace(weighed, verdict=replace(weighed.verdict, answers=odds / (odds.sum() + none or 1)))

@@ -86,7 +86,8 @@ def answer_question(command: Recall, turn: Turn) -> Outcome:
     found = answer_with_overheard(change, question, turn.channel)
     ids = tuple(memory.id for memory in found.memories)
     if found.memories and not found.sure:
-        return Outcome(as_closest(found.memories, change.today, untold=found.untold), "declined", used=ids)
+        quoted = as_closest(found.memories, change.today, untold=found.untold, changed=found.changed)
+        return Outcome(quoted, "declined", used=ids)
     if not found.memories:
         return declined("I don't know. Tell me, and I'll remember it.")
     if found.conflict:

@@ -63,8 +63,8 @@ def as_answer(memory: Memory, today: date) -> str:
     return told[0] + sentence(told)[1:] if memory.source.startswith("import:") else sentence(told)
 
 
-def as_closest(memories: Sequence[Memory], today: date, *, untold: bool) -> str:
-    quoted = " Later: ".join(f"“{as_answer(memory, today)}”" for memory in memories)
+def as_closest(memories: Sequence[Memory], today: date, *, untold: bool, changed: bool) -> str:
+    quoted = (" Later: " if changed else " Or: ").join(f"“{as_answer(memory, today)}”" for memory in memories)
     opening = "I wasn't told that" if untold else "I'm not sure"
     return f"{opening}. The closest I have is: {quoted}"
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from assistant.english import lexicon
+from assistant.english.numbers import figures_in
 from assistant.memory.facts.statements import has_phrase, is_personal, names_in, pronoun_in, without_lead_in
 from assistant.memory.facts.terms import keywords, plain_words
 from assistant.memory.facts.words import listed, phrases
@@ -37,6 +39,16 @@ class Question:
     def briefing(self) -> bool:
         """It asks what matters for some occasion."""
         return has_phrase(self.text, "briefing")
+
+    def has_room_in(self, statement: str) -> bool:
+        """Asked for a name or a figure, it has something that could be one. "Ana has two brothers" names neither."""
+        if has_phrase(self.text, "asks_figure"):
+            return bool(figures_in(statement) or re.search(r"\d", statement))
+        if not has_phrase(self.text, "asks_name") or has_phrase(statement, "asks_name"):
+            return True
+        asked = set(keywords(self.text))
+        new = [word for word in re.findall(r"\w+", statement) if not asked.issuperset(keywords(word))]
+        return statement.islower() or any(not (word.islower() and lexicon.is_ordinary(word)) for word in new)
 
 
 def is_a_question(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from assistant.english import lexicon
 from assistant.memory.facts.terms import keywords, plain_words
@@ -16,7 +17,7 @@ _AND = re.compile(r",? (?=and )")
 _TOKEN = re.compile(r"\w[\w&./@-]*\w|\w|['’]\w+|[,:;=]")
 _PERSON = ("he", "she", "him", "his", "her", "hes", "shes")
 _THING = ("it", "its", "they", "them", "their")
-_OWNED = re.compile(r"\b(?:my|our|the) [\w-]+", re.IGNORECASE)
+_OWNED = re.compile(r"\b((?:my|our|the) [\w-]+)(?=((?: [\w-]+){0,2}))", re.IGNORECASE)
 _LONGEST_SUBJECT = 7  # Words.
 
 
@@ -39,7 +40,7 @@ class Statement:
     def is_fragment(self) -> bool:
         """As "no, 4417" is, which means nothing without what it corrects."""
         said = without_lead_in(self.text)
-        return (self.mistaken or self.changed) and not subject_of(said) and len(keywords(said)) <= 3
+        return (self.mistaken or self.changed) and not _has_subject(said) and len(keywords(said)) <= 3
 
 
 def statements_of(telling: str) -> list[Statement]:
@@ -106,7 +107,7 @@ def is_personal(pronoun: str) -> bool:
 
 def referent_in(text: str) -> str:
     """What a later "she" or "it" would stand for: its subject, or else the one name or thing that it brings in."""
-    names, things = names_in(text), _OWNED.findall(text)
+    names, things = names_in(text), [_noun_phrase(*found) for found in _OWNED.findall(text)]
     return subject_of(text) or (names[0] if len(names) == 1 else things[0] if len(things) == 1 else "")
 
 
@@ -139,6 +140,16 @@ def is_name(word: str) -> bool:
     return word[0].isupper() or (_is_given(low) and not lexicon.is_ordinary(low))
 
 
+def _noun_phrase(start: str, rest: str) -> str:
+    """ "The fancy" goes on to "dress party", and "the shed" does not go on to "last week"."""
+    nouns = takewhile(lambda word: keywords(word) and lexicon.is_noun(word) and not _is_timing(word), rest.split())
+    return " ".join([start, *nouns])
+
+
+def _is_timing(word: str) -> bool:
+    return has_phrase(word, "times") or has_phrase(word, "changed")
+
+
 def _is_given(word: str) -> bool:
     return word in lexicon.wordlist("given", "names")
 
@@ -169,9 +180,13 @@ def _cut(text: str, joint: re.Pattern[str]) -> list[str]:
 
 def _has_verb(text: str) -> bool:
     """And something after it, so "Sam and Priya" is not cut, nor "I told Sam and Priya is cross"."""
-    subject, said = subject_of(text), without_lead_in(text)
-    opens = bool(subject) or plain_words(said)[:1] in (["i"], ["we"])
-    return opens and len(plain_words(said[len(subject) :])) > 1
+    said = without_lead_in(text)
+    leads_up = has_phrase(said, "changed") and len(keywords(said)) == 1  # "We've swapped, and Jo cooks."
+    return _has_subject(said) and len(plain_words(said[len(subject_of(text)) :])) > 1 and not leads_up
+
+
+def _has_subject(said: str) -> bool:
+    return bool(subject_of(said)) or plain_words(said)[:1] in (["i"], ["we"])
 
 
 def _stands_alone(piece: str) -> bool:

@@ -230,7 +230,7 @@ def test_what_was_said_along_with_who_somebody_is_can_be_asked_for(me):
 def test_a_judge_that_is_unsure_among_many_looks_again_at_the_likeliest(me):
     class Distracted(Scripted):
         def weigh(self, question, statements, *, download):
-            self.answers = [("tortoise" in each) * (0.9 if len(statements) == 1 else 0.4) for each in statements]
+            self.answers = [("tortoise" in each) * (0.95 if len(statements) < 5 else 0.5) for each in statements]
             return super().weigh(question, statements, download=download)
 
     me.quipu.judge = None
@@ -244,3 +244,67 @@ def test_what_is_said_of_somebodys_brother_replaces_nothing_about_them(me):
     me.quipu.judge = Scripted(answers=[0, 0], replaces=0.99)
     tell(me, "Hal drives a Volvo", "His brother drives a Kia")
     assert len(me.facts()) == 2
+
+
+def test_somebody_elses_fact_is_not_quoted_for_a_person_never_spoken_of(me):
+    tell(me, "Ana's birthday is in May", "My birthday is in June")
+    assert me.ask("When is Felix's birthday?").reply == "I don't know. Tell me, and I'll remember it."
+    me.quipu.judge = None
+    assert me.ask("When is Felix's birthday?").reply == "I don't know. Tell me, and I'll remember it."
+    assert "May" in me.ask("When is Anna's birthday?").reply
+
+
+class Noting(Scripted):
+    """It finds no answer, and keeps what it was shown."""
+
+    def weigh(self, question, statements, *, download):
+        self.shown, self.answers = statements, [0.0] * len(statements)
+        return super().weigh(question, statements, download=download)
+
+
+def test_an_old_fact_is_shown_to_the_judge_among_many_of_its_kind_about_others(me, clock):
+    me.quipu.judge = None
+    me.tell("We named the terrier Biscuit", clock.now - timedelta(days=90))
+    names = "Ana Ben Carla Dev Elena Felix Greta Hugo Ines Jonas Kira Liam Maya Noah Olga Pablo Rosa Sam Tara Vera"
+    tell(me, *(f"{name}'s dog is called Rex" for name in names.split()))
+    me.quipu.judge = Noting()
+    me.ask("What's our dog called?")
+    assert "We named the terrier Biscuit" in me.quipu.judge.shown
+    assert sum("Rex" in each for each in me.quipu.judge.shown) <= 4
+
+
+def test_an_unsure_reply_quotes_a_second_candidate_from_another_day(me, clock):
+    me.quipu.judge = None
+    me.tell("The torch is in the van", clock.now - timedelta(days=9))
+    me.tell("Candles are under the stairs")
+    me.quipu.judge = Scripted(answers=[0.2, 0.2])
+    result = me.ask("Where do I find a light?")
+    assert result.status == "declined"
+    assert all(words in result.reply for words in ("in the van", "” Or: “", "under the stairs"))
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "status"),
+    [
+        ("Ana has two brothers", "What are Ana's brothers called?", "declined"),
+        ("Ana's brothers are Rui and Tiago", "What are Ana's brothers called?", "done"),
+        ("The squash court is booked under Lee", "Which court number is ours?", "declined"),
+        ("We're on court four", "Which court number is ours?", "done"),
+    ],
+)
+def test_a_name_or_a_number_is_not_answered_by_words_that_have_none(me, told, question, status):
+    me.tell(told)
+    me.quipu.judge = Scripted(answers=[0.99])
+    assert me.ask(question).status == status
+
+
+def test_what_is_added_with_also_comes_with_what_it_adds_to(me):
+    me.quipu.judge = None
+    tell(me, "Ida has a hamster", "Ida also has a gecko")
+    me.quipu.judge = Scripted(answers=[0.08, 0.9])
+    assert me.ask("What pets has Ida got?").reply == "Ida has a hamster. Ida also has a gecko."
+
+
+def test_what_the_user_says_of_themselves_is_not_linked_to_the_last_subject(me):
+    tell(me, "The chalet is in Morzine", "I need new goggles")
+    assert me.texts()[0] == "I need new goggles"
