@@ -1,5 +1,6 @@
 """Answers a question from what Quipu was told: search proposes, the judge chooses, and the words stay as they were."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -25,6 +26,7 @@ _MAY_BE_ASKED, _PROBABLY_UNTOLD = 0.2, 0.3
 _WORTH_QUOTING = _ADDED = 0.03
 # Likeness by search: worth the judge's time, worth quoting when there is no judge, and even against its verdict.
 _RELATED, _NEAR, _CLOSE = 0.08, 0.3, 0.55
+_LOCKS = frozenset({"~lock", "~lockbox", "~alarm", "~door", "~gate"})  # With a number, these give a code away.
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def _sure_answer(view: View, question: Question, weighed: Weighed) -> Answer | N
 def _answers_too(weighed: Weighed, other: Memory, best: Memory) -> bool:
     """Allergies and tastes hold many values, among which the judge divides its belief."""
     mine, theirs = (keywords(each.about or subject_of(each.text)) for each in (other, best))
-    said = [{*keywords(each.words), *meanings(each.words)}.difference(mine) for each in (other, best)]
+    said = [set(keywords(each.words)).difference(mine) for each in (other, best)]
     # "I met Ana at chess" and "I know Ben from work" share only their "I". The judge is torn, and one is wrong.
     alike = bool(said[0] & said[1]) or (bool(mine) and other.about == best.about)
     plausible = weighed.chance(other) >= max(_POSSIBLE, weighed.chance(best) / 8)
@@ -188,4 +190,5 @@ def _quoting(view: View, memories: Sequence[Memory], *, untold: bool, changed: b
 
 
 def _is_secret(memory: Memory) -> bool:
-    return "~code" in meanings(memory.text)
+    headings = meanings(memory.text)
+    return "~code" in headings or (not _LOCKS.isdisjoint(headings) and bool(re.search(r"\d{3}", memory.text)))

@@ -45,9 +45,10 @@ class Match:
 def candidates(view: View, text: str, kind: Kind, limit: int = 30) -> list[Memory]:
     """By words alone. In any state, newest first."""
     found: list[Memory] = []
+    terms = [*keywords(text), *meanings(text)]
     for shelf in _shelves(view, kind):
         small = shelf.size <= min(_ALL_UP_TO, 2 * limit)
-        places = range(1, shelf.size + 1) if small else dict(_overlaps(view, shelf, text).most_common(limit))
+        places = range(1, shelf.size + 1) if small else dict(_overlaps(view, shelf, terms).most_common(limit))
         found += rows.at_places(view, shelf, places)
     return sorted(found, key=lambda memory: -memory.seq)
 
@@ -90,7 +91,7 @@ class _Search:
     """For some words, on one shelf."""
 
     def __init__(self, change: Change, shelf: search.Shelf, text: str) -> None:
-        self._change, self._shelf, self._overlaps = change, shelf, _overlaps(change, shelf, text)
+        self._change, self._shelf, self._overlaps = change, shelf, _overlaps(change, shelf, keywords(text))
         self._probe = search.Probe(change.vectors.to_compare(text), change.vectors.embedder)
         self._cosines: dict[int, float] = {}
 
@@ -134,8 +135,8 @@ def _shelves(view: View, kind: Kind) -> list[search.Shelf]:
     return [shelf for shelf in search.shelves(view.tx, view.speaker.owners) if shelf.kind == kind]
 
 
-def _overlaps(view: View, shelf: search.Shelf, text: str) -> Counter[int]:
-    terms = list(dict.fromkeys([*keywords(text), *meanings(text)]))
+def _overlaps(view: View, shelf: search.Shelf, terms: Sequence[str]) -> Counter[int]:
+    terms = list(dict.fromkeys(terms))
     holders = search.postings(view.tx, shelf, terms)
     rarity = {term: log(2 + shelf.size / (1 + len(holders.get(term, ())))) for term in terms}
     whole = sum(rarity.values())

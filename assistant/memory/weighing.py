@@ -108,6 +108,8 @@ def _with_search(weighed: Weighed, question: Question, found: Sequence[Match]) -
         behind = most - max(standing.get(one, least) for one in linked)
         log_odds.append(-_SEARCH_WORTH * behind - _NOT_OF_THEM * (anothers or not weighed.is_of(each, question)))
     echo = min(max([_LOW_LIKENESS, *(each.likeness for each in own.values())]), 1.0) - _USUAL_LIKENESS
+    if question.is_terse:  # It asks for nothing but what it names, so nothing can be missing.
+        echo = _LOW_LIKENESS - _USUAL_LIKENESS
     odds = weighed.verdict.answers * [exp(each) for each in log_odds]
     none = max(1 - weighed.verdict.answers.sum(), 0) * exp(_ECHO_WORTH * echo)
     return replace(weighed, verdict=replace(weighed.verdict, answers=odds / (odds.sum() + none or 1)))

@@ -64,9 +64,13 @@ def as_answer(memory: Memory, today: date) -> str:
 
 
 def as_closest(memories: Sequence[Memory], today: date, *, untold: bool, changed: bool) -> str:
-    quoted = (" Later: " if changed else " Or: ").join(f"“{as_answer(memory, today)}”" for memory in memories)
+    quoted = (" Later: " if changed else " Or: ").join(_quoted(as_answer(memory, today)) for memory in memories)
     opening = "I wasn't told that" if untold else "I'm not sure"
     return f"{opening}. The closest I have is: {quoted}"
+
+
+def _quoted(said: str) -> str:
+    return said if said.startswith("“") else f"“{said}”"
 
 
 def as_versions(memories: Sequence[Memory], today: date) -> str:

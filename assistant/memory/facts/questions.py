@@ -40,6 +40,11 @@ class Question:
         """It asks what matters for some occasion."""
         return has_phrase(self.text, "briefing")
 
+    @property
+    def is_terse(self) -> bool:
+        """As "saddle height?" is."""
+        return len(keywords(self.text)) <= 3 and listed("asking", "placing").isdisjoint(plain_words(self.text))
+
     def has_room_in(self, statement: str) -> bool:
         """Asked for a name or a figure, it has something that could be one. "Ana has two brothers" names neither."""
         if has_phrase(self.text, "asks_figure"):

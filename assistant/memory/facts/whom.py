@@ -9,7 +9,7 @@ from assistant.memory.facts.terms import plain_words, speaker_of
 from assistant.memory.facts.words import listed
 from assistant.text import fold
 
-_SOUNDS_ALIKE = 70  # Of 100. A recogniser seldom spells a rare name the same way twice.
+_SPELT_ALIKE, _SOUNDS_ALIKE = 75, 60  # Of 100. A recogniser seldom spells a rare name the same way twice.
 
 
 def proper_names(text: str) -> list[str]:
@@ -28,8 +28,12 @@ def people_in(question: str) -> list[str]:
 def names_any(text: str, names: Collection[str]) -> bool:
     from rapidfuzz import fuzz
 
-    words = plain_words(text)
-    return any(fuzz.ratio(fold(name), word) >= _SOUNDS_ALIKE for name in names for word in words)
+    words, theirs = plain_words(text), [fold(name) for name in proper_names(text)]
+    return any(
+        fuzz.ratio(name, word) >= (_SOUNDS_ALIKE if word in theirs and word[0] == name[0] else _SPELT_ALIKE)
+        for name in map(fold, names)
+        for word in words
+    )
 
 
 def is_mine(text: str) -> bool:
