@@ -16,7 +16,7 @@ from assistant.store.verdicts import Verdict
 
 MAY_LINK = 0.35
 _FEW, _CONTENDS, _HOPEFUL = 4, 0.15, 0.25
-_MOST_WORDS_READ = 110  # In both looks together. The judge's time grows with each.
+_MOST_WORDS_READ = 100  # In both looks together. The judge's time grows with each.
 # In log odds. The judge is too ready to take a statement that only echoes the question.
 _SEARCH_WORTH, _ECHO_WORTH = 4.5, 3.0
 _LOW_LIKENESS, _USUAL_LIKENESS = 0.75, 0.85
