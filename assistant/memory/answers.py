@@ -53,7 +53,10 @@ def answer(change: Change, question: Question) -> Answer:
     if not (weighed := weigh(change, question, shown, found)):
         return _unjudged(change, question, found, shown)
     sure = _sure_answer(change, question, weighed)
-    if not sure and (fewer := weighed.contenders(question)) and (again := weigh(change, question, fewer, found)):
+    fewer = [] if sure else weighed.contenders(question)
+    bare = replace(question, text=question.asking)
+    # What search made of the chatter says nothing about the question without it.
+    if fewer and (again := weigh(change, bare, fewer, found if bare == question else ())):
         sure = _sure_answer(change, question, again)
     return sure or _only_close(change, question, weighed, found)
 
@@ -173,7 +176,7 @@ def _gives_away(weighed: Weighed, question: Question, memory: Memory) -> bool:
 def _unjudged(view: View, question: Question, found: Sequence[Match], shown: Sequence[Memory]) -> Answer:
     """The closest, with the newest that may have changed it. The door's code is not read out for the alarm's."""
     best = found[0].memory
-    if (people := people_in(question.text)) and not names_any(best.text, people):
+    if (people := people_in(question.asking)) and not names_any(best.text, people):
         return Answer()
     if found[0].likeness < _NEAR or (_is_secret(best) and not mentions(best.text, question.text)):
         return Answer()

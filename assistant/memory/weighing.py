@@ -20,6 +20,7 @@ _MOST_WORDS_READ = 100  # In both looks together. The judge's time grows with ea
 # In log odds. The judge is too ready to take a statement that only echoes the question.
 _SEARCH_WORTH, _ECHO_WORTH = 4.5, 3.0
 _LOW_LIKENESS, _USUAL_LIKENESS = 0.75, 0.85
+_ALL_WORDS = 0.99
 _NOT_OF_THEM = 3.0
 
 
@@ -53,7 +54,7 @@ class Weighed:
         return [each for each in self.memories if each in found]
 
     def contenders(self, question: Question) -> list[Memory]:
-        """Those worth a second look, in their setting, if the judge is unsure among many: strangers blur its view."""
+        """Those worth a second look, in their setting, if strangers or chatter may have blurred the judge's view."""
         likely = [each for each in self.memories if self.chance(each) >= _CONTENDS]
         kept = [
             one
@@ -62,11 +63,12 @@ class Weighed:
         ]
         affordable = sum(len(each.text.split()) for each in (*self.memories, *kept)) <= _MOST_WORDS_READ
         hopeful = sum(map(self.chance, self.versions_of(self.best))) >= _HOPEFUL
-        return kept if affordable and hopeful and len(self.memories) > max(_FEW, len(kept)) else []
+        crowded = hopeful and len(self.memories) > max(_FEW, len(kept))
+        return kept if affordable and (crowded or question.asking != question.text) else []
 
     def is_of(self, memory: Memory, question: Question) -> bool:
         """It is about somebody whom the question names, if that names anybody."""
-        people = people_in(question.text)
+        people = people_in(question.asking)
         linked = [memory, *(one for one in self.memories if self.explains(one, memory, question))]
         return not people or any(names_any(each.text, people) for each in linked)
 
@@ -108,7 +110,7 @@ def _with_search(weighed: Weighed, question: Question, found: Sequence[Match]) -
         behind = most - max(standing.get(one, least) for one in linked)
         log_odds.append(-_SEARCH_WORTH * behind - _NOT_OF_THEM * (anothers or not weighed.is_of(each, question)))
     echo = min(max([_LOW_LIKENESS, *(each.likeness for each in own.values())]), 1.0) - _USUAL_LIKENESS
-    if question.is_terse:  # It asks for nothing but what it names, so nothing can be missing.
+    if question.wants_what_it_names and any(each.overlap > _ALL_WORDS for each in own.values()):
         echo = _LOW_LIKENESS - _USUAL_LIKENESS
     odds = weighed.verdict.answers * [exp(each) for each in log_odds]
     none = max(1 - weighed.verdict.answers.sum(), 0) * exp(_ECHO_WORTH * echo)

@@ -12,6 +12,7 @@ from assistant.memory.facts.worth import only_names_a_thing
 from assistant.text import one_line
 
 _LONGEST = 300  # Characters. Of more, the end is read, where the asking usually is.
+_LEANING = frozenset({"he", "she", "it", "they", "him", "his", "her", "them", "their", "that", "there", "one"})
 _PERIOD = re.compile(r" (?:last \w+|(?:back )?in (?:\w+ )?\d{4}|\w+ \w+ ago)(?=\W*$)", re.IGNORECASE)
 
 
@@ -41,9 +42,16 @@ class Question:
         return has_phrase(self.text, "briefing")
 
     @property
-    def is_terse(self) -> bool:
-        """As "saddle height?" is."""
-        return len(keywords(self.text)) <= 3 and listed("asking", "placing").isdisjoint(plain_words(self.text))
+    def asking(self) -> str:
+        """Without the "Jo's at the door" of "Jo's at the door, what's the gate code?", if the rest stands by itself."""
+        clauses = [each for each in re.split(r"(?<=[,.?!;]) ", self.text) if is_a_question(each.rstrip("?"))]
+        words = plain_words(clauses[0]) if len(clauses) == 1 else []
+        return clauses[0] if words and _LEANING.isdisjoint(words) and len(keywords(clauses[0])) > 1 else self.text
+
+    @property
+    def wants_what_it_names(self) -> bool:
+        """As "saddle height?" and "what's the door code?" do. "When is the interview?" wants more."""
+        return (listed("asking") - {"what", "which"}).isdisjoint(plain_words(self.text))
 
     def has_room_in(self, statement: str) -> bool:
         """Asked for a name or a figure, it has something that could be one. "Ana has two brothers" names neither."""

@@ -308,3 +308,17 @@ def test_what_is_added_with_also_comes_with_what_it_adds_to(me):
 def test_what_the_user_says_of_themselves_is_not_linked_to_the_last_subject(me):
     tell(me, "The chalet is in Morzine", "I need new goggles")
     assert me.texts()[0] == "I need new goggles"
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [
+        ("The spare towels are in the ottoman", "Where are the spare towels? Priya needs one"),
+        ("The router is behind the sofa", "Felix is here to fix it, where is the wifi router?"),
+        ("The door code for the house is 5519", "We're all outside with our beds, what's the door code?"),
+        ("The code for dad's key safe is 2958", "I'm stood on the doorstep, what's the key safe code?"),
+    ],
+)
+def test_chatter_and_passers_by_are_no_part_of_a_question(me, told, question):
+    me.tell(told)
+    assert me.ask(question).reply == f"{told}."
