@@ -17,7 +17,7 @@ from audio.hearing.recognisers.protocol import Word
 from audio.hearing.sounds import likeness, sounds_of
 from audio.hearing.vocabulary import bare
 
-_NAME = re.compile(r"(?:[A-Z]')?[^\W\d_]{2,}(?:-[A-Z]\w+)*")  # Zoltán, O'Neil, Mary-Kate.
+_NAME = re.compile(r"(?:[A-Z]'(?=[A-Z]))?[^\W\d_]{2,}(?:-[A-Z]\w+)*")  # Zoltán, O'Neil, Mary-Kate.
 _CLEAR = 0.85
 _UNCLEAR_IF_DISPUTED, _UNCLEAR_IF_RESPELLED = 0.45, 0.15
 _ALIKE = 1.05  # Of 1.5.

@@ -47,7 +47,9 @@ def torn(request: Request, words: str, other: Reading, context: Context) -> Ask 
     if _is_garbled(other.frames) or not moves_money(theirs) or effect_of(mine, context) == effect_of(theirs, context):
         return None
     if not moves_money(mine):
-        return offered(replace(request, frames=other.frames, words=words), theirs, context)
+        rival = replace(request, frames=other.frames, words=words)
+        far_fetched = not isinstance(mine[0], Ask) and is_misheard(rival, theirs, context)
+        return None if far_fetched else offered(rival, theirs, context)
     labels = [_difference(one, two) for one, two in ((request.words, words), (words, request.words))]
     options = (Option(labels[0], frames=request.frames), Option(labels[1], frames=other.frames))
     return asking(f"Was that {labels[0]} or {labels[1]}?", Question(request, TORN, options=options))

@@ -26,7 +26,8 @@ from assistant.text import fold
 
 def who(frame: Frame, scope: Scope) -> Commands:
     """ "My roommates are Sam and Priya", "Lena is my sister"."""
-    frame = _with_unmarked_labels(frame)
+    worded = (slot for slot in frame.slots if slot.role != "label" or fold(slot.text) not in wordlist("grammar"))
+    frame = _with_unmarked_labels(replace(frame, slots=tuple(worded)))
     if len(labels := [slot for slot in frame.all("label") if not _is_the_home(slot.text)]) > 1:
         return tuple(command for part in _by_label(frame, labels) for command in _labelled(part, scope))
     return _labelled(frame, scope)

@@ -165,7 +165,7 @@ def _as_said(slot: Slot, context: Context, day: date) -> Who:
 
 
 def _by_label(slot: Slot, label: str, context: Context, day: date) -> Who | None:
-    label, each_of = re.subn("^(?:each|every) ", "", label)
+    label, each_of = re.subn(r"^(?:each|every|every(?:one|body) (?:in|on|from) (?:the|my|our)) ", "", label)
     if group := group_named(label, context.groups):
         return Who(slot, "label", distinct((ME, *group.members_on(day))), label, group=group.name)
     partners = (each for each in context.labels if label_key(each.label) in wordlist("partners", "people"))

@@ -22,6 +22,7 @@ from assistant.language.resolve.referents import last_command
 from assistant.language.resolve.scope import Commands, Doubt, Refusal, Scope, missing
 from assistant.language.resolve.talk import reply
 from assistant.limits import MAX_FRAMES, MAX_SLOTS
+from assistant.text import fold
 
 SURE = "unclear"  # The key of an offer. Released databases hold such questions under this name.
 _ASIDES = ("none", "hello", "thanks", "yes", "no", "answer")
@@ -48,6 +49,7 @@ def resolve(request: Request, context: Context) -> Commands:
 
 
 def _read(frame: Frame, scope: Scope) -> Commands:
+    frame = _last_word_on_who(frame)
     told = introductions(frame, scope) if frame.act in ("expense", "loan", "payment", "rule") else []
     scope = replace(scope, context=knowing(scope.context, told))
     commands = (*told, *commands_for(frame, scope))
@@ -60,6 +62,13 @@ def _read(frame: Frame, scope: Scope) -> Commands:
     if frame.act in ("expense", "loan", "payment") and any(one.isdisjoint(other) for one, other in pairwise(said)):
         raise missing("amount", f"I heard {' and '.join(slot.text for slot in frame.all('amount'))}. How much in all?")
     return commands
+
+
+def _last_word_on_who(frame: Frame) -> Frame:
+    """Somebody who is listed among the sharers after seeming to be left out is in."""
+    listed_at = {fold(slot.text): slot.start for slot in frame.all("sharer") if not slot.link}
+    overruled = [slot for slot in frame.all("without") if 0 <= slot.start < listed_at.get(fold(slot.text), 0)]
+    return replace(frame, slots=tuple(s for s in frame.slots if s not in overruled)) if frame.act == "rule" else frame
 
 
 def _has_rival_payers(frame: Frame, scope: Scope) -> bool:

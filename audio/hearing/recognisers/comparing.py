@@ -89,7 +89,8 @@ def _settled(word: Word, expected: set[str]) -> Word:
 
 
 def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[list[Word], list[_Difference]]:
-    matcher = SequenceMatcher(None, [bare(w.text) for w in ours], [bare(w.text) for w in theirs], autojunk=False)
+    spellings = ([bare(word.text).replace("s's", "s") for word in words] for words in (ours, theirs))  # Curtis', too.
+    matcher = SequenceMatcher(None, next(spellings), next(spellings), autojunk=False)
     spans = []
     for kind, start, end, first, last in matcher.get_opcodes():
         ours[start:end] = mine = [replace(word, agreed=kind == "equal") for word in ours[start:end]]

@@ -203,3 +203,20 @@ def test_paying_back_with_no_figure_is_all_of_it_unless_it_says_otherwise(quipu,
     say(quipu, "loan: [Ana](payer) lent [me](owes) [30](amount)")
     result = say(quipu, f"payment: [I](payer) paid [Ana](owes) {ending}")
     assert (result.status, bool(balances(result))) == (status, status == "asked")
+
+
+def test_somebody_listed_in_a_rule_after_seeming_left_out_is_in(quipu):
+    say(quipu, "rule: [Jo](without) took the room, so split [rent](thing) with [Al](sharer) and [Jo](sharer)")
+    entry = say(quipu, "expense: [rent](thing) [900](amount)").to_json()["entries"][0]
+    assert entry["shares"] == {"me": "300.00", "Al": "300.00", "Jo": "300.00"}
+
+
+def test_everyone_in_a_group_is_that_group(quipu):
+    say(quipu, "who: the [hiking group](group) is me, [Al](person) and [Jo](person)")
+    line = "expense: [maps](thing) [30](amount) for [everyone in the hiking group](sharer) but [Jo](without)"
+    assert say(quipu, line).to_json()["entries"][0]["shares"] == {"me": "15.00", "Al": "15.00"}
+
+
+def test_a_small_word_is_no_label(quipu):
+    reply = say(quipu, "who: I stay [with](label) [Al](person) and [Jo](person), my [flatmates](label)").reply
+    assert reply == "Got it: your flatmates are Al and Jo."
