@@ -36,7 +36,8 @@ def figure_of(slot: Slot, frame: Frame) -> Figure:
     figures: list[Figure] = [_as_figure(mark) for mark in marks if mark.kind == "number" or _is_pair(mark)]
     added = len(figures) > 1 and any(mark.word in ("+", "plus") for mark in marks)
     strange = any(mark.kind == "digits" or (mark.kind == "word" and _is_strange(mark.word)) for mark in marks)
-    around, strange = _figure_around(slot, frame), strange and not _by_country(slot)
+    cut_short = any(mark.word in ("a", "and") for mark in marks[-1:])
+    around, strange = _figure_around(slot, frame), cut_short or (strange and not _by_country(slot))
     if strange or not (len(figures) == 1 or added) or (around and around.value != figures[0].value):
         raise missing(slot.role, f"I couldn't read “{slot.text}” as an amount. How much was it?", slot)
     currency = next(

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 from assistant.commands.frame import Frame, Slot
 from assistant.commands.household import AddPerson, LeaveGroup, Merge, NamePeople, Nickname, Rename, SetGroup
@@ -12,8 +13,10 @@ from assistant.commands.money import ME
 from assistant.english.lexicon import is_ordinary, wordlist
 from assistant.language.resolve.amounts import currency_of
 from assistant.language.resolve.people import (
+    is_spelled_out,
     is_word_for_people,
     label_as_said,
+    mentioned,
     name_as_said,
     names_in,
     others_in,
@@ -96,7 +99,12 @@ def nickname(frame: Frame, scope: Scope) -> Commands:
 def rename(frame: Frame, scope: Scope) -> Commands:
     if not frame.first("name"):
         raise missing("name", "What is the new name?")
-    return (Rename(next(iter(names_in(frame, scope, "person")), ME), name_as_said(frame.text("name"))),)
+    name, people = name_as_said(frame.text("name")), names_in(frame, scope, "person")
+    if not people and is_spelled_out(frame.text("name")) and not frame.says("me", "my", "am", "im"):
+        just_heard = mentioned(" ".join(turn.words for turn in scope.context.turns[:1]), scope.context)
+        if not (people := tuple(get_close_matches(name, just_heard, n=1, cutoff=0.3))):
+            raise Refusal("Whose name is that? Try: Jon is spelled J-O-H-N.")
+    return (Rename(next(iter(people), ME), name),)
 
 
 def trip(frame: Frame, scope: Scope) -> Commands:

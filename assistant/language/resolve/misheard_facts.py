@@ -7,9 +7,10 @@ from assistant.commands.memory import Remember
 from assistant.commands.questions import Request
 from assistant.english.lexicon import is_ordinary, wordlist
 from assistant.english.numbers import figures_in
+from assistant.language.resolve.people import is_spelled_out, name_as_said
 from assistant.language.resolve.referents import last_command
 
-_ACTS = ("no", "fact", "answer", "edit", "none")
+_ACTS = ("no", "fact", "answer", "edit", "rename", "none")
 _CUE = r"(?:(?:no|nope|sorry|oops|wait|actually|i (?:said|meant?))\b[ ,.:!]*(?:(?:it|that)['’]s )?)*"
 _FORMS = [
     re.compile(rf"(?P<cue>{_CUE}){form}[ .!]*", re.IGNORECASE)
@@ -41,8 +42,8 @@ def fact_put_right(request: Request, context: Context) -> Remember | None:
     if any(frame.act not in _ACTS and not (said["cue"] and frame.act == "yes") for frame in request.frames):
         return None
     right = said["right"]
-    if re.fullmatch(r"\w(?:[- ]\w){2,}", right) and not figures_in(right):  # It was spelled out.
-        right = re.sub("[- ]", "", right).capitalize()
+    if is_spelled_out(right):
+        right = name_as_said(right)
     words = set(_WORD.findall(right.lower()))
     most = _MOST_WORDS if said["cue"] or said["wrong"] else 1  # Any more may be another fact.
     if len(words) > most or words & _NO_CORRECTION or words <= wordlist("grammar"):

@@ -103,8 +103,12 @@ def is_a_subject(person: Who, context: Context) -> bool:
     return not person.outsider and any(words and words <= key_words(known.rule.subject) for known in context.rules)
 
 
+def is_spelled_out(text: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d](?:[ -][^\W\d]){2,}", text))
+
+
 def name_as_said(text: str) -> str:
-    if re.fullmatch(r"[^\W\d](?:[ -][^\W\d]){2,}", text):  # It was spelled out.
+    if is_spelled_out(text):
         return re.sub("[ -]", "", text).title()
     name = _ENDING.sub("", text.strip()).lstrip("@").replace(". ", " ")
     return name.title() if name.islower() or (name.isupper() and len(name) > 3) else name

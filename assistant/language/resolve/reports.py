@@ -19,6 +19,7 @@ from assistant.commands.reports import (
     ShowSpending,
     ShowStatement,
 )
+from assistant.commands.rules import ShowRules
 from assistant.english.categories import category_named, category_of, key_words, mentions, rule_category
 from assistant.english.lexicon import picked_by, wordlist
 from assistant.english.numbers import figures_in
@@ -30,6 +31,7 @@ from assistant.language.resolve.expenses import thing_of
 from assistant.language.resolve.people import label_as_said, names_in, others_in, people_in
 from assistant.language.resolve.referents import entries_about, last_command, named_thing
 from assistant.language.resolve.scope import Commands, Refusal, Scope
+from assistant.language.resolve.teaching import rules_about
 from assistant.language.who import distinct, group_named
 
 Grouping = Literal["category", "person", "month", "group"]
@@ -46,6 +48,8 @@ def balance(frame: Frame, scope: Scope) -> Commands:
         others = others[:1]  # A partner's debt is given too.
     if not others and thing and entries_about(thing, scope.context):
         return (ShowEntries(search_of(frame, scope)),)
+    if not (others or scope.context.debts) and thing and (rules := rules_about(frame, scope)):
+        return (ShowRules(rules),)  # Nothing stands on it but what was agreed.
     if len(others) == 2 and not frame.says("me", "i", "each"):
         asked = [ShowBalance(*others)]
     else:

@@ -8,7 +8,7 @@ from assistant.commands import Command
 from assistant.commands.context import Context
 from assistant.commands.currencies import Convert
 from assistant.commands.dialogue import Ask, Decline
-from assistant.commands.frame import PEOPLE, Frame
+from assistant.commands.frame import PEOPLE, Frame, Slot
 from assistant.commands.money import ME, Expense, Payment, SettleUp
 from assistant.commands.questions import Request
 from assistant.english.categories import key_words
@@ -34,7 +34,9 @@ def sense_of(request: Request, commands: Commands, context: Context) -> float:
     """1 unless something about it is odd."""
     frames = (_of_a_frame(frame, commands, context) for frame in request.frames if frame.act in _OF_ENTRIES)
     outcomes = (_of_a_command(command, request, context) for command in commands)
-    return prod(factor for factors in (*frames, *outcomes) for factor in factors)
+    moves = (frame for frame in request.frames if frame.act == "move")
+    terms = [_UNLIKELY for move in moves if move.first("thing") and move.first("sharer")]  # It would drop a rule.
+    return prod(factor for factors in (*frames, terms, *outcomes) for factor in factors)
 
 
 def _of_a_frame(frame: Frame, commands: Commands, context: Context) -> Iterator[float]:
@@ -50,11 +52,21 @@ def _of_a_frame(frame: Frame, commands: Commands, context: Context) -> Iterator[
         yield _UNUSUAL
     if frame.first("each") and not _BY_THE_UNIT.search(frame.words):
         yield _UNLIKELY
+    yield from (_UNLIKELY for part in frame.all("part") if _is_one_persons(part, frame))
     sharers = [fold(slot.text) for slot in frame.all("sharer") if not slot.link]
     if len(set(sharers)) < len(sharers):
         yield _UNLIKELY
     placed = {*mentioned(" ".join(slot.text for slot in frame.all(*PEOPLE, "thing", "note")), context)}
     yield from (_UNUSUAL for name in mentioned(frame.words, context) if name not in (*placed, *people_of(commands)))
+
+
+def _is_one_persons(part: Slot, frame: Frame) -> bool:
+    """A part is given to others too, though one person is named again just before it."""
+    owners = frame.linked(part, "sharer")
+    since = max((slot.start + len(slot.text) for slot in frame.slots if slot.start < part.start), default=part.start)
+    between = frame.words[since - frame.start : part.start - frame.start].split()
+    again = [slot.text for slot in frame.all("sharer") if _is_a_name(slot.text) and slot.text in between]
+    return len(again) == 1 and any(owner.text not in again for owner in owners)
 
 
 def _of_a_new_name(name: str, words: str) -> float:

@@ -220,3 +220,13 @@ def test_everyone_in_a_group_is_that_group(quipu):
 def test_a_small_word_is_no_label(quipu):
     reply = say(quipu, "who: I stay [with](label) [Al](person) and [Jo](person), my [flatmates](label)").reply
     assert reply == "Got it: your flatmates are Al and Jo."
+
+
+def test_with_nothing_owed_a_question_about_a_subject_gets_its_rule(quipu):
+    say(quipu, "rule: always split [rent](thing) with [Al](sharer)")
+    assert "rent equally between you and Al" in say(quipu, "balance: where do we stand on [rent](thing)").reply
+
+
+def test_an_amount_that_breaks_off_is_asked_for(quipu):
+    result = say(quipu, "expense: [peanuts](thing), [three dollars and a](amount) quarter")
+    assert (result.status, result.entries) == ("asked", [])

@@ -1,6 +1,7 @@
 import pytest
 
 from assistant.commands.context import Hearing
+from tests.support.labelled import say
 
 
 def owing(result):
@@ -41,3 +42,7 @@ def test_a_name_that_was_spelled_aloud_is_settled(quipu):
     quipu.turn("I lent Neve ten dollars.", hearing=Hearing(frozenset({"neve"})))
     assert owing(quipu.turn("N-I-A-M-H", hearing=Hearing())) == {"Niamh": "-10.00"}
     assert quipu.turn("I lent Niam 20").reply.startswith("Is Niam the same person as Niamh")
+
+
+def test_letters_straight_after_a_name_respell_that_person_and_not_the_speaker(quipu):
+    assert say(quipu, "rename: No, [P-I-E-T-E-R](name).", hearing=Hearing()).reply == "Peter is now Pieter."
