@@ -30,8 +30,9 @@ def _first_name(name: str) -> str:
 
 
 def label_key(label: str) -> str:
-    """The same for "roomies", "flatmate" and "the roommates"."""
-    words = [singular(word).removesuffix("s") if word.endswith("s") else singular(word) for word in fold(label).split()]
+    """The same for "roomies", "flatmate" and "the roommates", and for "ex-wife" and "ex wife"."""
+    said = re.sub(r"(?<=\bex) | (?=in laws?\b)|(?<=\bin) (?=laws?\b)", "-", fold(label)).split()
+    words = [singular(word).removesuffix("s") if word.endswith("s") else singular(word) for word in said]
     synonyms = table("names")["synonyms"]
     return " ".join(synonyms.get(word, word) for word in words if word not in ("the", "my", "our"))
 

@@ -65,9 +65,9 @@ def compared(better: Transcript, quick: Transcript, expected: Sequence[str] = ()
     own = _bare(" ".join(expected))
     words, differences = _aligned(_unhyphenated(better), _unhyphenated(quick), own)
     weighed = sorted((each for each in differences if each.doubt), key=lambda each: -each.doubt)[:_MOST_WEIGHED]
-    gains = [(each, _gain(_text(each.made_in(words)), _text(words), better, quick)) for each in weighed]
-    won = [each for each, gain in gains if gain + each.head_start > 0]
-    close = [each for each, gain in gains if each.is_close(gain + each.head_start)]
+    gains = [(each, _gain(each, words, better, quick)) for each in weighed]
+    won = [each for each, gain in gains if gain > 0]
+    close = [each for each, gain in gains if each.is_close(gain)]
     rivals = [_text(_with(words, [other for other in weighed if (other in won) != (other is each)])) for each in close]
     if better.weigh and quick.weigh:
         clear = (each for each in weighed if each not in close)
@@ -102,12 +102,15 @@ def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[
     return ours, [_Difference(start, end, ours[start:end], theirs[span], *own) for start, end, span, *own in spans]
 
 
-def _gain(other: str, text: str, better: Transcript, quick: Transcript) -> float:
-    """The log odds on the other reading."""
+def _gain(difference: _Difference, words: list[Word], better: Transcript, quick: Transcript) -> float:
+    """The log odds on the quick model's reading."""
     if not (better.weigh and quick.weigh):
         return math.log(_UNWEIGHED)
-    ours, theirs = (weigh(other) - weigh(text) for weigh in (better.weigh, quick.weigh))
-    return (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH)
+    other = difference.made_in(words)
+    ours, theirs = (weigh(_text(other)) - weigh(_text(words)) for weigh in (better.weigh, quick.weigh))
+    gain = (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH) + difference.head_start
+    # Nothing is charged for speech that is left over, so a reading that stops early would always win.
+    return min(gain, 0) if difference.end > len(words) > len(other) else gain
 
 
 def _unhyphenated(transcript: Transcript) -> list[Word]:

@@ -70,6 +70,10 @@ def test_a_rival_has_the_other_differences_as_they_were_decided():
     assert (transcript.text, transcript.rivals) == ("I lent Sam fifteen", ("I lent Sam fifty",))
 
 
+def test_a_reading_that_stops_early_does_not_win_for_being_short():
+    assert both("Karthik paid seven for my coffee.", "Kar Kar", -9).text == "Karthik paid seven for my coffee."
+
+
 def test_a_difference_that_cannot_be_weighed_stays_in_doubt():
     better, quick = (replace(heard(f"I spent forty {unit}", 0.5), weigh=None) for unit in ("euros", "dollars"))
     assert interpret(compared(better, quick), Hints())[1].unsure_words == {"euros"}
