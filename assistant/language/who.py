@@ -1,5 +1,6 @@
 """The names, labels and groups that Quipu already knows."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
