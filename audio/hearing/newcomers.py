@@ -69,7 +69,8 @@ def _spelled(
     best = usual[0]
     torn = any(gains[best] - gains[rival] < _TORN_WITHIN for rival in usual[1:])
     needed = _UNCLEAR_IF_DISPUTED if word.agreed is False else _UNCLEAR_IF_RESPELLED if best != heard else 0
-    return Newcomer(heard, best, word.confidence >= needed and not torn)
+    seconded = best != heard and bare(word.instead) == best.lower()
+    return Newcomer(heard, best, (seconded or word.confidence >= needed) and not torn)
 
 
 def _alike(heard: str, known: Collection[str]) -> list[str]:

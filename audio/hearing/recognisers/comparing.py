@@ -93,11 +93,12 @@ def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[
     matcher = SequenceMatcher(None, next(spellings), next(spellings), autojunk=False)
     spans = []
     for kind, start, end, first, last in matcher.get_opcodes():
-        ours[start:end] = mine = [replace(word, agreed=kind == "equal") for word in ours[start:end]]
-        theirs[first:last] = instead = [replace(word, agreed=kind == "equal") for word in theirs[first:last]]
+        agreed = kind == "equal"
+        theirs[first:last] = instead = [replace(word, agreed=agreed) for word in theirs[first:last]]
+        ours[start:end] = mine = [replace(word, agreed=agreed, instead=_text(instead)) for word in ours[start:end]]
         loops = kind == "insert" and _bare(_text(instead)) <= _bare(_text(ours))
         in_theirs, in_ours = (not expected.isdisjoint(_bare(_text(words))) for words in (instead, mine))
-        if kind != "equal" and not loops and (in_theirs or _may_matter(mine, instead)):
+        if not agreed and not loops and (in_theirs or _may_matter(mine, instead)):
             spans.append((max(start - 1, 0), end + 1, slice(max(first - 1, 0), last + 1), in_theirs, in_ours))
     return ours, [_Difference(start, end, ours[start:end], theirs[span], *own) for start, end, span, *own in spans]
 

@@ -22,6 +22,7 @@ class Word:
     text: str  # With any punctuation that follows it.
     confidence: float = 1.0
     agreed: bool | None = None  # Whether another model heard it too, if one listened.
+    instead: str = ""  # What that one heard in its place.
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,11 @@ def test_a_reading_that_stops_early_does_not_win_for_being_short():
     assert both("Karthik paid seven for my coffee.", "Kar Kar", -9).text == "Karthik paid seven for my coffee."
 
 
+def test_a_new_name_is_sure_when_its_usual_spelling_is_what_the_quick_model_heard():
+    words, hearing = interpret(both("I lent Prior ten", "I lent Priya ten", -1, 0.14), Hints())
+    assert (words, hearing.unsure_words) == ("I lent Priya ten", set())
+
+
 def test_a_difference_that_cannot_be_weighed_stays_in_doubt():
     better, quick = (replace(heard(f"I spent forty {unit}", 0.5), weigh=None) for unit in ("euros", "dollars"))
     assert interpret(compared(better, quick), Hints())[1].unsure_words == {"euros"}
