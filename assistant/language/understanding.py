@@ -82,9 +82,8 @@ def _answered(request: Request, answer: Reading, context: Context) -> Commands:
     figured = any(frame.first("amount", "part") for frame in answer.frames)
     heard = Request(" ".join(frame.words for frame in answer.frames), answer.frames)
     unchecked = request.amount_doubted and moves_money(commands) and request.decided.keys().isdisjoint((SURE, TORN))
-    if is_misheard(heard, commands, context) if figured else unchecked:
-        return (offered(request, commands, earlier),)
-    return commands
+    doubted = is_misheard(heard, commands, context) if figured else unchecked
+    return (offered(request, commands, earlier),) if doubted else commands
 
 
 def _as_an_answer(reading: Reading, question: OpenQuestion, context: Context, read: Read) -> Answer | None:

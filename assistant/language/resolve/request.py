@@ -49,7 +49,7 @@ def resolve(request: Request, context: Context) -> Commands:
 
 
 def _read(frame: Frame, scope: Scope) -> Commands:
-    frame = _last_word_on_who(frame)
+    frame = _last_word_on_who(frame) if frame.act == "rule" else frame
     told = introductions(frame, scope) if frame.act in ("expense", "loan", "payment", "rule") else []
     scope = replace(scope, context=knowing(scope.context, told))
     commands = (*told, *commands_for(frame, scope))
@@ -68,7 +68,7 @@ def _last_word_on_who(frame: Frame) -> Frame:
     """Somebody who is listed among the sharers after seeming to be left out is in."""
     listed_at = {fold(slot.text): slot.start for slot in frame.all("sharer") if not slot.link}
     overruled = [slot for slot in frame.all("without") if 0 <= slot.start < listed_at.get(fold(slot.text), 0)]
-    return replace(frame, slots=tuple(s for s in frame.slots if s not in overruled)) if frame.act == "rule" else frame
+    return replace(frame, slots=tuple(s for s in frame.slots if s not in overruled))
 
 
 def _has_rival_payers(frame: Frame, scope: Scope) -> bool:
