@@ -2,6 +2,7 @@ import wave
 from unittest.mock import Mock
 
 import av
+import ctranslate2
 import numpy as np
 import pytest
 
@@ -12,6 +13,7 @@ from audio.files import FileSpeech, read_audio, write_wav
 from audio.hearing.recognisers import whisper
 from audio.hearing.recognisers.loading import load_recogniser
 from audio.hearing.recognisers.protocol import Hints
+from audio.hearing.recognisers.spectrogram import log_mel
 from audio.hearing.recognisers.whisper import Whisper
 from audio.hearing.recognisers.whisper_model import fetch_whisper
 from audio.hearing.vocabulary import bare, numbers_in
@@ -53,6 +55,14 @@ def test_the_large_model_leaves_memory_while_another_runs_and_comes_back(setting
         assert not model.model_is_loaded
     assert files.hear(path, ["Sam"], None) == heard
     other.assert_called_once()
+
+
+def test_a_model_that_is_still_at_work_leaves_memory_when_it_is_done():
+    quick = Whisper("base")
+    sound = ctranslate2.StorageView.from_array(log_mel(silence(1), 6))
+    quick.taking_turns().model.generate(sound, [quick.prompt(Hints(), "")], max_length=20, asynchronous=True)
+    large.make_room()
+    assert not quick.model.model_is_loaded
 
 
 @pytest.mark.parametrize("amount", ["fourteen fourteen", "fourteen"])

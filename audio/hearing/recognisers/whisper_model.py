@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -53,9 +54,15 @@ class TakingTurns:
         self.encode, self.generate, self.align = (partial(self._run, name) for name in ("encode", "generate", "align"))
 
     def _run(self, method: str, *args: Any, **options: Any) -> Any:
-        with large.in_memory(self._model.unload_model):
+        with large.in_memory(self._unload):
             self._model.load_model()
             return getattr(self._model, method)(*args, **options)
+
+    def _unload(self) -> None:
+        # A result comes a moment before its worker is free, and until then CTranslate2 ignores the request.
+        while self._model.num_active_batches:
+            time.sleep(0.001)
+        self._model.unload_model()
 
 
 def _folder(name: str) -> Path:
