@@ -58,6 +58,7 @@ def main():
     parser.add_argument("--checkpoint", type=Path, default=Path("reader.checkpoint"))
     parser.add_argument("--to", type=Path, default=SHIPPED)
     parser.add_argument("--afresh", action="store_true", help="start from the base model, not the shipped weights")
+    parser.add_argument("--keep", type=float, default=0, help="the share of the shipped weights to average in")
     options = parser.parse_args()
 
     torch.manual_seed(options.seed)
@@ -68,8 +69,9 @@ def main():
     tokenizer = Tokenizer.from_file(str(downloads.fetch(BASE, "tokenizer.json")))
     tokenizer.no_padding()
     network = Network(base, FROZEN_LAYERS)
-    if not options.afresh:
-        network.load_state_dict({name: torch.tensor(weight) for name, weight in tuned.weights(SHIPPED, base_file)})
+    shipped = {} if options.afresh else {name: torch.tensor(each) for name, each in tuned.weights(SHIPPED, base_file)}
+    if shipped:
+        network.load_state_dict(shipped)
     groups = [
         {"params": [p for p in network.encoder.parameters() if p.requires_grad], "lr": options.rate},
         {"params": list(network.heads.parameters()), "lr": 10 * options.rate},
@@ -77,6 +79,8 @@ def main():
     difficulty = {}
     examples, judge = batches(options.corpus, tokenizer, difficulty, rng), partial(loss, difficulty=difficulty)
     fitting.fit(network, groups, examples, judge, minutes=options.minutes, checkpoint=options.checkpoint)
+    if shipped and options.keep:  # Two rounds make different slips, and their average fewer than either.
+        network.load_state_dict({name: w.lerp(shipped[name], options.keep) for name, w in network.state_dict().items()})
     calibrate(network, options.corpus, tokenizer, rng)
     sample = (torch.tensor([101, 2000, 2001, 102]), torch.tensor([8, 0, 1, 7]), torch.tensor([1, 2]))
     inputs = {"pieces": [0], "cues": [0], "heads": [0]}
