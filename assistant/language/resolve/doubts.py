@@ -8,15 +8,17 @@ from itertools import pairwise
 from assistant.commands.context import Context, Hearing
 from assistant.commands.dialogue import Ask
 from assistant.commands.frame import Frame, Reading, Slot
-from assistant.commands.money import Edit, Refund, Undo
+from assistant.commands.money import ME, Edit, Refund, Undo
 from assistant.commands.questions import Option, Question, Request
-from assistant.english.lexicon import is_noun, wordlist
+from assistant.english.lexicon import is_noun, is_ordinary, wordlist
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.amounts import PRICES, marks_in
 from assistant.language.resolve.effects import effect_of, moves_money
+from assistant.language.resolve.names import people_of
 from assistant.language.resolve.offers import offer
 from assistant.language.resolve.request import SURE, resolve
 from assistant.language.resolve.scope import Commands, asking
+from assistant.language.who import known_names
 from assistant.text import fold
 
 TORN = "torn"
@@ -43,13 +45,15 @@ def as_meant(transcripts: Mapping[str, Reading]) -> tuple[str, Reading]:
 
 def torn(request: Request, words: str, other: Reading, context: Context) -> Ask | None:
     """A question, if another transcript that the recogniser nearly chose would move the money differently."""
-    mine, theirs = (resolve(each, context) for each in (request, replace(request, frames=other.frames, words=words)))
+    rival = replace(request, frames=other.frames, words=words)
+    mine, theirs = resolve(request, context), resolve(rival, context)
     if _is_garbled(other.frames) or not moves_money(theirs) or effect_of(mine, context) == effect_of(theirs, context):
         return None
     if not moves_money(mine):
-        rival = replace(request, frames=other.frames, words=words)
         far_fetched = not isinstance(mine[0], Ask) and is_misheard(rival, theirs, context)
         return None if far_fetched else offered(rival, theirs, context)
+    if _has_a_word_for_a_stranger(theirs, context) and not _has_a_word_for_a_stranger(mine, context):
+        return None
     labels = [_difference(one, two) for one, two in ((request.words, words), (words, request.words))]
     options = (Option(labels[0], frames=request.frames), Option(labels[1], frames=other.frames))
     return asking(f"Was that {labels[0]} or {labels[1]}?", Question(request, TORN, options=options))
@@ -87,6 +91,12 @@ def is_misheard(request: Request, commands: Commands, context: Context) -> bool:
         return True  # With no amount to go by, any word may decide how much: "she sent her rent".
     telling = {word for slot in slots for word in _words(slot.text)} - {"a", "an", "the", "and", "of"}
     return bool(doubted & telling) or 2 * len(doubted & set(said)) > len(said)
+
+
+def _has_a_word_for_a_stranger(commands: Commands, context: Context) -> bool:
+    """ "Page paid me back" is no rival where there is a Paige."""
+    strangers = {fold(name) for name in people_of(commands) if name != ME} - known_names(context).keys()
+    return any(is_ordinary(name) or figures_in(name) for name in strangers - wordlist("given", "names"))
 
 
 def _only(reading: Reading, acts: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from audio.hearing.recognisers.protocol import Transcript, Word
+from audio.hearing.sounds import likeness, sounds_of
 from audio.hearing.vocabulary import bare, numbers_in
 
 _QUICK_WORTH = 0.3  # Of the better model's opinion.
@@ -20,6 +21,7 @@ _UNWEIGHED = 0.1  # The odds where a turn is too long to weigh.
 _EXPECTED = 2.5  # The head start, in natural logarithms, of the user's own names and words.
 _MOST_WEIGHED = 2
 _BEYOND_DOUBT = 0.9
+_SAME_SOUNDS = 0.85
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,16 @@ class _Difference:
     def is_close(self, gain: float) -> bool:
         return -abs(gain) > math.log(_TORN_OVER_A_NUMBER if self.of_numbers else _TORN)
 
+    @property
+    def only_of_spelling(self) -> bool:
+        """ "Dues" or "dews": both heard the same sounds."""
+        ours, theirs = (_text([word for word in words if not word.agreed]) for words in (self.ours, self.theirs))
+        return not self.of_numbers and likeness(sounds_of(ours), sounds_of(theirs)) >= _SAME_SOUNDS
+
     def settled(self, theirs_won: bool, expected: set[str]) -> "_Difference":
-        """The change that puts in the clear winner."""
-        return replace(self, theirs=[_settled(word, expected) for word in (self.theirs if theirs_won else self.ours)])
+        """The change that puts in the winner."""
+        words = self.theirs if theirs_won else self.ours
+        return replace(self, theirs=[_settled(word, expected, self.only_of_spelling) for word in words])
 
     def made_in(self, words: Sequence[Word]) -> list[Word]:
         return [*words[: self.start], *self.theirs, *words[self.end :]]
@@ -70,8 +79,8 @@ def compared(better: Transcript, quick: Transcript, expected: Sequence[str] = ()
     close = [each for each, gain in gains if each.is_close(gain)]
     rivals = [_text(_with(words, [other for other in weighed if (other in won) != (other is each)])) for each in close]
     if better.weigh and quick.weigh:
-        clear = (each for each in weighed if each not in close)
-        won = [*(each for each in won if each in close), *(each.settled(each in won, own) for each in clear)]
+        clear = [each for each in weighed if each not in close or each.only_of_spelling]
+        won = [*(each for each in won if each not in clear), *(each.settled(each in won, own) for each in clear)]
     return replace(better, words=tuple(_with(words, won)), rivals=(*better.rivals, *rivals))
 
 
@@ -81,11 +90,11 @@ def _with(words: list[Word], changes: Sequence[_Difference]) -> list[Word]:
     return words
 
 
-def _settled(word: Word, expected: set[str]) -> Word:
+def _settled(word: Word, expected: set[str], same_sounds: bool) -> Word:
     """No longer disputed, so it stands on its own confidence. A new name may be neither model's guess."""
     if word.agreed or _bare(word.text) <= expected:
         return replace(word, agreed=True)
-    return word if word.text.istitle() and bare(word.text) != "i" else replace(word, agreed=None)
+    return word if word.text.istitle() and bare(word.text) != "i" else replace(word, agreed=same_sounds or None)
 
 
 def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[list[Word], list[_Difference]]:

@@ -33,3 +33,9 @@ def test_a_doubted_amount_outlasts_another_question(quipu):
     again = quipu.turn("Yes.", hearing=Hearing())
     assert (again.status, again.entries) == ("asked", []) and "$40.00" in again.reply
     assert quipu.turn("Yes.", hearing=Hearing()).entries
+
+
+def test_a_word_that_sounds_like_a_known_name_is_no_rival_to_it(quipu):
+    quipu.turn("I lent Noor fifty dollars")
+    assert heard(quipu, "Noor paid me back thirty dollars.", "Nor paid me back thirty dollars.").status == "done"
+    assert heard(quipu, "Noor paid me back ten dollars.", "Nora paid me back ten dollars.").status == "asked"

@@ -64,6 +64,11 @@ def test_both_models_weigh_a_difference_and_a_close_call_is_a_rival(lead, chosen
     assert (transcript.words[2].text, transcript.rivals) == (chosen, rivals)
 
 
+def test_two_spellings_of_one_sound_are_no_doubt():
+    transcript = both("Sam cleared his dues", "Sam cleared his dews", 0.5, confidence=0.3)
+    assert interpret(transcript, Hints(("Sam",)))[1].unsure_words == set()
+
+
 def test_a_rival_has_the_other_differences_as_they_were_decided():
     texts = {"I sent Sam fifteen": -9.0, "I lent Sam fifteen": -2.0, "I sent Sam fifty": -10.0}
     transcript = compared(heard("I sent Sam fifteen", 0.7, texts), heard("I lent Sam fifty", 0.7, texts))
