@@ -58,6 +58,12 @@ def percent_of(slot: Slot) -> Fraction | None:
     return found
 
 
+def is_their_share(frame: Frame) -> bool:
+    """ "His half", like "Sam's half", is a share of a bill, whatever that came to."""
+    owned = any(frame.before(part).endswith(("'s ", "’s ", "s' ")) for part in frame.all("part"))
+    return owned or frame.says("his", "her", "my", "their")
+
+
 def count_of(slot: Slot) -> Decimal:
     vague = {"both": 2, "pair": 2, "couple": 2, "dozen": 12, "twice": 2}
     words = re.findall(r"\w+", fold(slot.text))

@@ -14,7 +14,14 @@ from assistant.commands.questions import Option
 from assistant.commands.reports import ShowBalance
 from assistant.english.categories import belongs, category_of
 from assistant.english.lexicon import wordlist
-from assistant.language.resolve.amounts import amount_of, currency_in, currency_of, percent_of, usual_currency
+from assistant.language.resolve.amounts import (
+    amount_of,
+    currency_in,
+    currency_of,
+    is_their_share,
+    percent_of,
+    usual_currency,
+)
 from assistant.language.resolve.couples import also_for, partners
 from assistant.language.resolve.days import day_in
 from assistant.language.resolve.defaults import categorised
@@ -205,8 +212,8 @@ def _payment(sender: str, receiver: str, divisor: int, frame: Frame, scope: Scop
     debts, currency = debts_between(sender, receiver, context), currency_in(frame, scope)
     amount = amount_of(price, frame, scope, likely=[debt.amount for debt in debts]) / divisor if price else None
     percent = next(filter(None, map(percent_of, frame.all("part"))), None) if amount is None else None
-    if percent and frame.says("his", "her", "my", "their") and frame.act == "settle":
-        percent = None  # "His half" is his share, whatever it came to.
+    if percent and frame.act == "settle" and is_their_share(frame):
+        percent = None
     if amount is None and percent is None:
         in_full = frame.says("back") and not frame.says(*wordlist("in_part")) and debts
         if frame.act == "payment" and not (in_full or frame.first("part") or (thing and entries_about(thing, context))):

@@ -12,7 +12,7 @@ from assistant.commands.money import LOAN, ME
 from assistant.commands.reports import Search, ShowBalance, ShowUnpaid
 from assistant.english.dates import Period
 from assistant.english.lexicon import table
-from assistant.language.resolve.amounts import percent_of
+from assistant.language.resolve.amounts import is_their_share, percent_of
 from assistant.language.resolve.days import day_in, period_of, read_period
 from assistant.language.resolve.due import bills_named
 from assistant.language.resolve.people import names_in, names_of, people_in
@@ -40,7 +40,7 @@ def unpaid(frame: Frame, scope: Scope) -> Commands:
 def share_paid(frame: Frame, scope: Scope) -> Commands | None:
     """ "Maya sent her rent". None unless a known bill is named, with no figure."""
     context, thing = scope.context, _thing(frame)
-    fraction = any(map(percent_of, frame.all("part"))) and not frame.says("his", "her", "my", "their")
+    fraction = any(map(percent_of, frame.all("part"))) and not is_their_share(frame)
     if not thing or fraction or frame.first("amount", "each") or frame.says("everything", "plus", "also"):
         return None
     paying = people_in(frame, scope, "payer") or ([] if frame.says("with") else people_in(frame, scope, "person"))

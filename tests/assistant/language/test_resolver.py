@@ -46,6 +46,13 @@ def test_a_payer_outside_the_rule_is_a_question_by_any_way_in():
     assert by_words.text == by_form.text == "Who shares it? Name everyone, as in “Lena and me”."
 
 
+@pytest.mark.parametrize("whose", ["[Jo's](payer)", "[Jo](payer) sent her"])
+def test_somebodys_half_of_a_bill_is_their_share_and_not_half_of_their_debt(quipu, whose):
+    say(quipu, "expense: [I](payer) paid [260](amount) for [rent](thing) with [Jo](sharer)")
+    say(quipu, "loan: [I](payer) lent [Jo](owes) [50](amount)")
+    assert balances(say(quipu, f"settle: {whose} [half](part) of the [rent](thing)"))["Jo"] == "-50.00"
+
+
 def test_only_an_answer_answers(quipu):
     say(quipu, "loan: [I](payer) lent [Jin](owes) [100](amount)")
     assert say(quipu, "payment: [Tom](payer) paid [me](owes)").reply == "How much did Tom pay?"
