@@ -9,6 +9,7 @@ from assistant.settings import Settings
 from audio.devices.finding import DeviceUnavailable, Kind
 from audio.devices.streams import Loudspeaker, Microphone
 from audio.downloads import OnProgress
+from audio.hearing.intonation import fetch_intonation
 from audio.hearing.recognisers.loading import hears_twice
 from audio.hearing.recognisers.vosk_model import fetch_vosk, vosk_folder
 from audio.hearing.recognisers.whisper_model import LARGE, fetch_whisper, whisper_folder
@@ -40,6 +41,7 @@ def fetch_models(settings: Settings, on_progress: OnProgress | None = None) -> N
     elif not settings.vosk_model:
         fetch_vosk(on_progress=on_progress)
     fetch_voice(settings.voice, on_progress)
+    fetch_intonation(on_progress)
     if hears_twice(settings):
         fetch_whisper(LARGE, on_progress)
 

@@ -40,6 +40,13 @@ def join(trained: Path, base: Path, folder: Path) -> None:
 
 
 def open_session(folder: Path, threads: int = 1, *, mapped: bool = False) -> Any:
+    try:
+        return session_of(folder / GRAPH, threads, mapped=mapped)
+    except Exception as error:  # It raises plain exceptions.
+        raise downloads.discard(folder, type(error).__name__) from error
+
+
+def session_of(graph: Path, threads: int = 1, *, mapped: bool = False) -> Any:
     """`mapped` leaves the weights in their file: it runs a fifth slower, but opens at once and holds no memory."""
     import onnxruntime
 
@@ -49,10 +56,7 @@ def open_session(folder: Path, threads: int = 1, *, mapped: bool = False) -> Any
     options.enable_cpu_mem_arena = False  # It would keep the longest text's memory for good.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.disable_prepacking", str(int(mapped)))
-    try:
-        return onnxruntime.InferenceSession(str(folder / GRAPH), options, ["CPUExecutionProvider"])
-    except Exception as error:  # It raises plain exceptions.
-        raise downloads.discard(folder, type(error).__name__) from error
+    return onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
 
 
 def weights(trained: Path, base: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:

@@ -1,4 +1,4 @@
-"""How long a silence ends a turn, by what was said."""
+"""How long a silence ends a turn, by what was said and how it sounded."""
 
 import re
 from enum import Enum, auto
@@ -12,13 +12,14 @@ from assistant.language.understanding import Read, unfinished
 class Ending(Enum):
     CLEAR = auto()  # Whole, and carried out with no doubt.
     ORDINARY = auto()
-    LACKING = auto()  # "I paid twenty."
+    LACKING = auto()  # "I paid twenty", or a voice that has not come to rest.
     TRAILING = auto()  # "I paid twenty for…"
 
 
 _EXTRA_SECONDS = {Ending.LACKING: 0.5, Ending.TRAILING: 1.6}
 # A clear turn's reply begins this long before the turn ends. A third of it goes on the way through the devices.
 EARLY_SECONDS = 0.35
+INTONATION_SECONDS = 0.16  # How far into a pause it is judged.
 
 
 def ending_of(words: str, hearing: Hearing, outcome: Outcome | None, read: Read = read) -> Ending:

@@ -20,9 +20,9 @@ from audio.devices.streams import BLOCK_SECONDS
 from audio.engine import Caption, Downloading, Level, MicState, Notice, OnEvent, Problem, StateChanged, TurnFinished
 from audio.hearing.activity import SpeechDetector
 from audio.hearing.interpreting import MAX_SPEECH_SECONDS
-from audio.local.ending import EARLY_SECONDS, Ending, seconds_to_end
+from audio.local.ending import EARLY_SECONDS, INTONATION_SECONDS, Ending, seconds_to_end
 from audio.local.floor import Conversation, Floor, Hearing
-from audio.local.models import Model, problem, warm_recogniser, warm_voice
+from audio.local.models import Models, problem
 from audio.local.spoken_turn import EndedTurn, PartialTurn, SpokenTurn
 from audio.local.worker import Worker
 from audio.samples import Samples, joined, level
@@ -49,10 +49,7 @@ class DeviceEngine:
         self._rig = Rig(settings, on_event)
         self._detector = SpeechDetector()
         self._worker = Worker("hearing", on_done=lambda: self._orders.put(lambda: None))
-        load_recogniser = partial(warm_recogniser, settings, self._report_progress)
-        load_voice = partial(warm_voice, settings, self._report_progress)
-        self._recogniser = Model(load_recogniser, self._worker, on_event, "The talk key tries again.")
-        self._voice = Model(load_voice, self._worker, on_event, "Replies are only shown; the talk key tries again.")
+        self._models = Models(settings, self._worker, on_event, self._report_progress)
 
         self._floor = Floor()
         self._conversation = Conversation()
@@ -91,6 +88,7 @@ class DeviceEngine:
         self._orders.put(lambda: None)
         if self._thread.ident is None:
             self._worker.close(timeout=1)
+            self._models.close()
         elif self._thread is not threading.current_thread():
             self._thread.join()
 
@@ -106,6 +104,7 @@ class DeviceEngine:
         self._rig.close_microphone()
         self._rig.close_loudspeaker()
         self._worker.close(timeout=60 if self._commits else 5)
+        self._models.close()
         self._attempt(self._collect_commits)
 
     def _attempt(self, action: Callable[[], None]) -> None:
@@ -125,10 +124,10 @@ class DeviceEngine:
         self._rig.close_microphone()
         if self._settings.speak_replies and self._rig.open_loudspeaker():
             self._rig.close_loudspeaker()
-            self._voice.want()
+            self._models.voice.want()
             self._rig.load_echo_canceller()
         if not self._rig.fault:  # Last, since the large model's download follows it.
-            self._recogniser.want()
+            self._models.want_to_hear()
 
     def _step(self) -> None:
         self._obey()
@@ -180,7 +179,7 @@ class DeviceEngine:
             if not self._floor.speech and not self._muted:
                 self._rig.recover()
         if not self._rig.fault:
-            self._recogniser.want()
+            self._models.want_to_hear()
         in_conversation = self._conversation.is_open
         if not (self._can_listen and (in_conversation or self._wake_phrase)):
             self._rig.close_microphone()
@@ -193,7 +192,7 @@ class DeviceEngine:
 
     @property
     def _can_listen(self) -> bool:
-        return not (self._muted or self._rig.fault) and self._recogniser.ready is not None
+        return not (self._muted or self._rig.fault) and self._models.recogniser.ready is not None
 
     @property
     def _wake_phrase(self) -> str:
@@ -203,7 +202,7 @@ class DeviceEngine:
         turn = self._floor.turn
         turn = turn if turn and turn.addressed and not turn.ignored else None
         ranked = {
-            MicState.LOADING: self._recogniser.loading or self._voice.loading,
+            MicState.LOADING: self._models.loading,
             MicState.MUTED: self._muted,
             MicState.UNAVAILABLE: not self._can_listen,
             MicState.THINKING: self._has_ended(turn) if turn else bool(self._commits),
@@ -227,15 +226,12 @@ class DeviceEngine:
 
     def _on_talk_key(self) -> None:
         self._rig.recover(at_once=not self._floor.speech)
-        if self._recogniser.failed:
-            self._recogniser.want(again=True)
-        if self._voice.failed:
-            self._voice.want(again=True)
+        self._models.try_again()
         was_listening = self._shown is MicState.LISTENING
         self._floor.stop_speaking()
         if self._muted:
             self._emit(Notice("The microphone is muted."))
-        elif self._recogniser.loading:
+        elif self._models.recogniser.loading:
             self._emit(Notice("The speech model is still loading. Typing works meanwhile."))
         elif was_listening:
             self._conversation.press_key()
@@ -284,11 +280,11 @@ class DeviceEngine:
             sounding.hesitate()
         if self._floor.turn:
             self._floor.turn.add(block, now if self._detector.speaking else None)
-        elif self._detector.speaking and (recogniser := self._recogniser.ready):
+        elif self._detector.speaking and (recogniser := self._models.recogniser.ready):
             turn = SpokenTurn(
                 self._assistant,
                 recogniser,
-                self._voice.ready,
+                self._models.voice.ready,
                 self._worker,
                 wake_phrase=self._wake_phrase,
                 addressed=self._conversation.is_open,
@@ -327,14 +323,16 @@ class DeviceEngine:
             self._ready_to_reply()
         if turn.ended or self._detector.paused:  # Any pause may be the last.
             draft = turn.read()
+            if self._detector.quiet_seconds >= INTONATION_SECONDS and turn.addressed:
+                turn.listen_to_its_end(self._models.sounds_unfinished)
             if draft.done() and self._has_ended(turn):
                 self._finish(hearing, draft.result())
-            elif draft.done() and draft.result().ending is Ending.CLEAR:
+            elif draft.done() and turn.ending is Ending.CLEAR:
                 self._reply_early(hearing, draft.result())
 
     def _reply_early(self, hearing: Hearing, draft: PartialTurn) -> None:
         """Only if Quipu can listen through its own voice, so that nothing is lost should the speech go on."""
-        rig, voice = self._rig, self._voice.ready
+        rig, voice = self._rig, self._models.voice.ready
         if not (hearing.may_reply_early and voice and rig.loudspeaker and self._settings.speak_replies):
             return
         due = self._detector.quiet_seconds >= self._settings.silence_ms / 1000 - EARLY_SECONDS
@@ -345,12 +343,11 @@ class DeviceEngine:
     def _ready_to_reply(self) -> None:
         if not self._conversation.is_open:
             self._open_conversation()
-        if self._voice.ready and not self._rig.loudspeaker_failed:
+        if self._models.voice.ready and not self._rig.loudspeaker_failed:
             self._rig.open_loudspeaker()
 
     def _has_ended(self, turn: SpokenTurn) -> bool:
-        ending = turn.draft.result().ending if turn.draft and turn.draft.done() else Ending.ORDINARY
-        needed = seconds_to_end(ending, self._settings.silence_ms)
+        needed = seconds_to_end(turn.ending, self._settings.silence_ms)
         return turn.ended or (self._detector.quiet_seconds >= needed and not self._detector.stirring)
 
     def _finish(self, hearing: Hearing, draft: PartialTurn) -> None:
@@ -399,8 +396,8 @@ class DeviceEngine:
         self._drop_turn()
         self._floor.stop_speaking()
         if loudspeaker := self._rig.open_loudspeaker():
-            self._voice.want()
-            if voice := self._voice.ready:
+            self._models.voice.want()
+            if voice := self._models.voice.ready:
                 self._floor.start_speaking(Speech(reply, voice, loudspeaker, deaf=deaf or self._rig.half_duplex))
 
     def _go_on_after_false_alarm(self, unsaid: Sequence[str]) -> None:

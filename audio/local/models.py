@@ -1,8 +1,9 @@
-"""The live engine's two models, loaded in the background once there is a device to use them with."""
+"""The live engine's models, loaded in the background once there is a device to use them with."""
 
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Generic, TypeVar
 
 from assistant.english.lexicon import wordlist
@@ -11,10 +12,12 @@ from assistant.settings import Settings
 from audio.downloads import OnProgress
 from audio.engine import OnEvent, Problem
 from audio.hearing.interpreting import interpret
+from audio.hearing.intonation import load_intonation
 from audio.hearing.recognisers.loading import load_recogniser
 from audio.hearing.recognisers.protocol import Hints, Recogniser, Transcript, Word
 from audio.hearing.sounds import sounds_of
 from audio.local.worker import Worker
+from audio.samples import Samples
 from audio.speaking.voice import Voice
 
 T = TypeVar("T")
@@ -52,6 +55,36 @@ class Model(Generic[T]):
         except Exception as error:
             self._emit(problem(error, self._remedy))
             raise
+
+
+class Models:
+    def __init__(self, settings: Settings, worker: Worker, on_event: OnEvent, on_progress: OnProgress) -> None:
+        recogniser, voice = (partial(load, settings, on_progress) for load in (warm_recogniser, warm_voice))
+        self.recogniser = Model(recogniser, worker, on_event, "The talk key tries again.")
+        self.voice = Model(voice, worker, on_event, "Replies are only shown; the talk key tries again.")
+        self._aside = Worker("intonation", on_done=lambda: None)  # Nothing waits for it, its download included.
+        self._intonation = Model(partial(load_intonation, on_progress), self._aside, on_event, "")
+
+    @property
+    def loading(self) -> bool:
+        return self.recogniser.loading or self.voice.loading
+
+    def want_to_hear(self) -> None:
+        self.recogniser.want()
+        if self.recogniser.ready:
+            self._intonation.want()
+
+    def try_again(self) -> None:
+        for model in (self.recogniser, self.voice):
+            if model.failed:
+                model.want(again=True)
+
+    def sounds_unfinished(self, sound: Samples) -> Future[bool] | None:
+        intonation = self._intonation.ready
+        return self._aside.submit(partial(intonation.sounds_unfinished, sound)) if intonation else None
+
+    def close(self) -> None:
+        self._aside.close(timeout=1)
 
 
 def problem(error: BaseException, remedy: str = "") -> Problem:

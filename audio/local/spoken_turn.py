@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -14,8 +15,10 @@ from assistant.conversation.assistant import Assistant
 from assistant.conversation.results import Prepared, TurnResult
 from assistant.language.reader.model import read
 from assistant.language.understanding import Read, reader_for, unfinished
+from audio.devices.streams import BLOCK_SECONDS
 from audio.engine import CHANNEL
 from audio.hearing.interpreting import after_wake_phrase, hints_for, interpret
+from audio.hearing.intonation import SECONDS_HEARD
 from audio.hearing.recognisers.protocol import Hints, Recogniser, Utterance
 from audio.hearing.rehearing import deserves_second_hearing, heard_again
 from audio.hearing.vocabulary import bare, numbers_in, things_bought
@@ -87,6 +90,8 @@ class SpokenTurn:
         self._next_caption_at = _CAPTION_SECONDS
         self._captioning: Future[None] | None = None
         self._unfed: list[Samples] = []
+        self._latest: deque[Samples] = deque(maxlen=round(SECONDS_HEARD / BLOCK_SECONDS))
+        self._sounds_unfinished: Future[bool] | None = None
         self._edition = 0
         self._caption = ""
         self._woken = False
@@ -104,12 +109,13 @@ class SpokenTurn:
         if self.ignored or self.ended:
             return
         self._unfed.append(block)
+        self._latest.append(block)
         self.seconds += len(block) / RATE
         if spoken_at is not None:
             self.last_spoken_at = spoken_at
             self._spoken_seconds += len(block) / RATE
             self._edition += 1
-            self.draft = None
+            self.draft = self._sounds_unfinished = None
         if len(self._unfed) >= _BLOCKS_PER_FEED:
             self._hand_over()
         idle = self._captioning is None or self._captioning.done()
@@ -124,6 +130,17 @@ class SpokenTurn:
             self.draft = self._worker.submit(partial(self._make_draft, self._edition))
         return self.draft
 
+    def listen_to_its_end(self, sounds_unfinished: Callable[[Samples], Future[bool] | None]) -> None:
+        """Once in each pause."""
+        self._sounds_unfinished = self._sounds_unfinished or sounds_unfinished(joined(list(self._latest)))
+
+    @property
+    def ending(self) -> Ending:
+        """As far as is known by now."""
+        said = self.draft.result().ending if self.draft and self.draft.done() else Ending.ORDINARY
+        heard = self._sounds_unfinished
+        return Ending.LACKING if said is not Ending.TRAILING and heard and heard.done() and heard.result() else said
+
     def look_for_wake_phrase(self) -> Future[PartialTurn]:
         """Like `read`, but it is not given up when the speech goes on."""
         self._hand_over()
@@ -132,6 +149,7 @@ class SpokenTurn:
     def ignore(self) -> None:
         """Nothing more is kept, recognised or shown."""
         self.ignored, self.draft, self._unfed = True, None, []
+        self._latest.clear()
         self._edition += 1
 
     def commit(self, draft: PartialTurn) -> Future[TurnResult]:

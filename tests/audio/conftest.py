@@ -26,6 +26,11 @@ def _small_models_only(_own_surroundings, monkeypatch):
     monkeypatch.setenv("QUIPU_LARGE_MODELS", "false")
 
 
+@pytest.fixture(autouse=True)
+def _turns_end_by_their_words(monkeypatch):
+    monkeypatch.setattr("audio.local.models.load_intonation", lambda _: None)
+
+
 @pytest.fixture(params=["whisper", "vosk"] if os.environ.get("QUIPU_VOSK_MODEL") else ["whisper"])
 def recogniser(request):
     """The speech tests also run on Vosk wherever a model for it is at hand."""

@@ -24,6 +24,12 @@ def need(name):
     return found or missing(f"{name} is not installed; .ci/run shows how to get it")
 
 
+def smart_turn():
+    """The file that Quipu downloads, as its makers ship it in their package."""
+    found = next(TOOLS.with_name("pipecat").rglob("smart-turn-v3.2-cpu.onnx"), None)
+    return found or missing("Smart Turn is not installed; .ci/run shows how to get it")
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -9,6 +9,7 @@ from assistant.errors import Unavailable
 from audio.engine import Caption, Level, MicState, Notice, Problem
 from audio.hearing.activity import SpeechDetector
 from audio.hearing.recognisers.vosk import Vosk
+from audio.local.ending import Ending
 from audio.samples import RATE, joined, silence
 from audio.speaking.playback import Speech
 from tests.audio.hearing.scripted_vosk import ScriptedDecoder
@@ -79,6 +80,21 @@ def test_a_clear_turn_is_answered_before_it_is_committed_but_only_in_its_first_w
         session.engine.toggle_listening()
         [entry] = session.wait_for_turn(1).to_json()["entries"]
         assert entry["shares"] == {"me": "30.00", "Sam": "30.00"}
+
+
+def test_a_voice_that_sounds_unfinished_is_given_longer(quipu, pulse, monkeypatch):
+    intonation = mock.Mock(**{"sounds_unfinished.return_value": True})
+    monkeypatch.setattr("audio.local.models.load_intonation", lambda _: intonation)
+    with (
+        mock.patch.dict("audio.local.ending._EXTRA_SECONDS", {Ending.LACKING: 600}),
+        Session(quipu, speak_replies=False, silence_ms=2000) as session,
+    ):
+        session.listen()
+        pulse.speak(with_pauses("I paid sixty dollars for dinner.", 3, "With Sam.", 0.3))
+        wait_until(lambda: any("Sam" in caption.text for caption in session.of(Caption)), 60)
+        session.engine.toggle_listening()
+        assert session.wait_for_turn(1).heard.lower().endswith("with sam.")
+        assert [amounts(turn) for turn in session.turns] == [[60]]
 
 
 def test_a_reply_that_began_early_goes_on_once_the_turn_is_committed(quipu, pulse):
