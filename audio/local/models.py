@@ -59,7 +59,7 @@ class Model(Generic[T]):
 
 class Models:
     def __init__(self, settings: Settings, worker: Worker, on_event: OnEvent, on_progress: OnProgress) -> None:
-        recogniser, voice = (partial(load, settings, on_progress) for load in (warm_recogniser, warm_voice))
+        recogniser, voice = partial(warm_recogniser, settings, on_progress), partial(warm_voice, settings, on_progress)
         self.recogniser = Model(recogniser, worker, on_event, "The talk key tries again.")
         self.voice = Model(voice, worker, on_event, "Replies are only shown; the talk key tries again.")
         self._aside = Worker("intonation", on_done=lambda: None)  # Nothing waits for it, its download included.
