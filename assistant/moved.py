@@ -102,7 +102,7 @@ NAMES = {
     },
     "assistant.conversation.context": {"understood": "assistant.conversation.prepare.understood"},
     "assistant.conversation.handlers.bills": {
-        "anything_due": "assistant.conversation.handlers.due.anything_due",
+        "anything_due": "assistant.conversation.lookups.anything_due",
         "bills_in_words": "assistant.conversation.replies.bills.bills_in_words",
     },
     "ui.app.ledger.forms": {name: f"ui.app.ledger.settling.{name}" for name in ("transfer_line", "settle_up")},

@@ -7,8 +7,8 @@ from assistant.commands import Command
 from assistant.commands.context import Hearing, OpenQuestion
 from assistant.conversation.commit import commit, rehearse
 from assistant.conversation.context import open_question
-from assistant.conversation.handlers.due import anything_due
 from assistant.conversation.idempotency import check_key, first_result
+from assistant.conversation.lookups import anything_due
 from assistant.conversation.outcome import Outcome
 from assistant.conversation.prepare import prepare_commands, prepare_words
 from assistant.conversation.results import Prepared, TurnResult, as_result

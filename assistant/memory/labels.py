@@ -4,6 +4,7 @@ import json
 
 from assistant.commands.codec import decode
 from assistant.commands.context import Label
+from assistant.commands.membership import present
 from assistant.commands.money import ME
 from assistant.memory import rows
 from assistant.store.change import View
@@ -17,3 +18,9 @@ def labels(view: View) -> tuple[Label, ...]:
         if memory.told_by == ME:
             found.append(Label(memory.id, detail["label"], tuple(detail["people"]), decode(detail.get("members", []))))
     return tuple(found)
+
+
+def outdated_labels(view: View) -> list[Label]:
+    """The labels whose people, as their facts have them, are no longer today's."""
+    dated = (label for label in labels(view) if label.members)
+    return [label for label in dated if {*label.people} != {*present(label.members, view.today)} - {ME}]

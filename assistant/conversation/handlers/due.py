@@ -24,9 +24,8 @@ from assistant.ledger.entries import Entry
 from assistant.ledger.posting import post
 from assistant.ledger.recording import draft_expense
 from assistant.ledger.recurring import RecurringBill, dates_come, hold, move_past, posted_by, recurring_bills
-from assistant.memory.labels import labels
+from assistant.memory.labels import outdated_labels
 from assistant.memory.naming import name_people
-from assistant.store.change import View
 from assistant.text import counted
 
 # A clock that is a year out looks like this. Months away do not, and nor does a yearly or a quarterly bill.
@@ -40,11 +39,6 @@ class _Run:
     posted: list[Entry] = field(default_factory=list)
     by_hand: list[date] = field(default_factory=list)
     stuck: tuple[date, BadInput] | None = None
-
-
-def anything_due(view: View) -> bool:
-    waiting = (bill for bill in recurring_bills(view, due_by=view.today) if bill.asked_on != view.today)
-    return any(waiting) or bool(_outdated(view))
 
 
 def catch_up(turn: Turn, *, however_late: bool = False) -> Outcome:
@@ -68,7 +62,7 @@ def catch_up(turn: Turn, *, however_late: bool = False) -> Outcome:
     if entries:
         remember_entries(change, entries)
     if any(label.members for label in turn.context.labels):
-        said += [part for label in _outdated(change) for part in _moves_come(turn, label)]
+        said += [part for label in outdated_labels(change) for part in _moves_come(turn, label)]
     return with_question(Outcome(" ".join(said), entries=entries), next(iter(questions), None))
 
 
@@ -141,12 +135,6 @@ def _announced(today: date, bill: RecurringBill, run: _Run) -> Iterator[str]:
 def _stretches(entries: list[Entry]) -> Iterator[list[Entry]]:
     """Those in a row with the same price and people."""
     return (list(alike) for _, alike in groupby(entries, lambda each: (each.paid, [*each.shares])))
-
-
-def _outdated(view: View) -> list[Label]:
-    """The labels whose people, as their facts have them, are no longer today's."""
-    dated = (label for label in labels(view) if label.members)
-    return [label for label in dated if {*label.people} != {*present(label.members, view.today)} - {ME}]
 
 
 def _moves_come(turn: Turn, label: Label) -> Iterator[str]:
