@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from assistant.errors import BadInput
-from assistant.text import one_line
+from assistant.text import listed, one_line
 from ui.opening import open_assistant, open_session
 
 if TYPE_CHECKING:
     from datetime import date
 
+    from assistant.store.session import Session
 
-__all__ = ["AsJson", "open_assistant", "open_session", "parse_day", "print_json", "print_table"]
+
+__all__ = ["AsJson", "note_unposted", "open_assistant", "open_session", "parse_day", "print_json", "print_table"]
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -35,6 +38,14 @@ def print_table(rows: Iterable[Sequence[object]], *, right: Sequence[int] = ()) 
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         print("  ".join(gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)).rstrip())
+
+
+def note_unposted(session: Session) -> None:
+    """Only a turn posts a bill that has fallen due, so figures that are read without one may be behind."""
+    from assistant.ledger.recurring import recurring_bills
+
+    if due := session.read(lambda view: [bill.name for bill in recurring_bills(view, due_by=view.today)]):
+        print(one_line(f"Due, and not counted yet: {listed(due)}. Run `quipu bills post`."), file=sys.stderr)
 
 
 def parse_day(text: str | None) -> date | None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from ui.cli import forms
-from ui.cli.common import AsJson, open_session, parse_day, print_json, print_table
+from ui.cli.common import AsJson, note_unposted, open_session, parse_day, print_json, print_table
 from ui.cli.forms import Amount, Currency, Day, Group
 
 app = typer.Typer()
@@ -84,6 +84,8 @@ def budgets(as_json: AsJson = False) -> None:
         found = session.read(
             lambda view: [kept.progress(view, each, view.today) for each in kept.budgets(view).values()]
         )
+        if not as_json:
+            note_unposted(session)
     if as_json:
         return print_json([each.to_json() for each in found])
     rows = [

@@ -10,7 +10,7 @@ import typer
 
 from assistant.errors import QuipuError
 from ui.cli import forms
-from ui.cli.common import AsJson, open_session, print_json, print_table
+from ui.cli.common import AsJson, note_unposted, open_session, print_json, print_table
 from ui.cli.forms import Category, EntryId, From, Group, In, Person, Quotes, To
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def balances(group: Group = None, as_json: AsJson = False, into: In = None, rate
         valuing, nets = session.read(
             lambda view: (used := _rates(view, into, rates, group), net_positions(view, group, used))
         )
+        if not as_json:
+            note_unposted(session)
     if as_json:
         print_json(debts.balances_json(nets))
     elif nets:
@@ -86,6 +88,8 @@ def statement(person: Person, other: Person = "me", as_json: AsJson = False) -> 
 
     with open_session() as session:
         found = session.read(lambda view: statements(view, person, other))
+        if not as_json:
+            note_unposted(session)
     if as_json:
         return print_json([each.to_json() for each in found])
     for each in found:
@@ -179,6 +183,8 @@ def spending(
                 reports.valued(reports.spending(view, search, whose, by), used),
             )
         )
+        if not as_json:
+            note_unposted(session)
     _state(valuing, session.today(), as_json=as_json)
     if as_json:
         figures = ((s, plain(s.share_minor, s.currency), plain(s.paid_minor, s.currency)) for s in found)

@@ -7,7 +7,7 @@ import typer
 
 from assistant.errors import BadInput
 from assistant.text import one_line
-from ui.cli.common import AsJson, open_session, print_json, print_table
+from ui.cli.common import AsJson, note_unposted, open_session, print_json, print_table
 
 app = typer.Typer()
 
@@ -43,6 +43,7 @@ def share(
     is_page = to not in (None, "-")
     with open_session() as session:
         found = session.read(summary)
+        note_unposted(session)
     if not is_page:
         print(message.write_message(found))
         return

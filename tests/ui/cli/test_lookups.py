@@ -8,7 +8,7 @@ from shlex import split
 import pytest
 from typer.testing import CliRunner
 
-from assistant.commands.household import Repeat
+from assistant.commands.household import Move, NamePeople, Repeat
 from assistant.commands.money import ME, Expense, Share
 from assistant.commands.reminders import Remind
 from ui.cli import cli
@@ -40,8 +40,32 @@ def test_a_reminder_that_is_due_is_said_once(quipu, clock):
     assert run("plan") == "Sam pays you $30.00."
 
 
-def test_a_bill_that_is_due_is_posted_first(quipu, clock):
+@pytest.fixture
+def _rent_due(quipu, clock, _dinner):
     clock.now = datetime.now(UTC) - timedelta(days=2)
     rent = Expense("rent", Decimal(100), shares=(Share(ME), Share("Sam")))
     quipu.run(Repeat(rent, quipu.today() + timedelta(days=1), "month"))
+
+
+@pytest.mark.usefixtures("_rent_due")
+def test_a_bill_that_is_due_is_posted_first():
     assert run("plan").endswith("Sam pays you $80.00.")
+
+
+@pytest.mark.usefixtures("_rent_due")
+def test_figures_that_leave_out_a_due_bill_say_so_beside_the_result():
+    note = "Due, and not counted yet: rent. Run `quipu bills post`.\n"
+    for line in ("balances", "statement Sam", "spending", "budgets", "share Sam"):
+        ran = CliRunner().invoke(cli, split(line), catch_exceptions=False)
+        assert (ran.exit_code, ran.stderr) == (0, note)
+    assert json.loads(run("balances --json")) == {"USD": {"me": "30.00", "Sam": "-30.00"}}
+    run("bills post")
+    assert run("balances").split() == ["me", "$80.00", "is", "owed", "Sam", "-$80.00", "owes"]
+
+
+def test_a_move_whose_day_has_come_is_announced_once(quipu, clock):
+    clock.now = datetime.now(UTC) - timedelta(days=2)
+    quipu.run(NamePeople("roommates", ("Sam", "Priya")))
+    quipu.run(Move(leaving=("Sam",), day=quipu.today() + timedelta(days=1)))
+    assert "Final statement for Sam" in run("plan")
+    assert run("plan") == "Sam pays you $30.00."
