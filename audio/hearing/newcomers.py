@@ -20,10 +20,11 @@ from audio.hearing.vocabulary import bare
 _NAME = re.compile(r"(?:[A-Z]'(?=[A-Z]))?[^\W\d_]{2,}(?:-[A-Z]\w+)*")  # Zoltán, O'Neil, Mary-Kate.
 _CLEAR = 0.85
 _UNCLEAR_IF_DISPUTED, _UNCLEAR_IF_RESPELLED = 0.45, 0.15
-_ALIKE = 1.05  # Of 1.5.
+_ALIKE, _FAIRLY_ALIKE = 1.05, 1.2  # Of 1.5.
 _MOST_WEIGHED = 3
 # In natural logarithms: how much likelier a usual name is than Whisper thinks, and how near a rival may come.
 _HEAD_START, _TORN_WITHIN = 4.0, 1.2
+_PER_LIKENESS = 15.0  # A far name gets less of that start, or Florin would become Florence.
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,10 @@ def _spelled(
 ) -> Newcomer:
     """Any name is a surprise to Whisper, so for a usual one low confidence alone is no doubt."""
     gains = {heard: 0.0}
-    if weigh and word.confidence < _CLEAR:
-        gains |= {name: weigh(respelled(text, heard, name)) - weigh(text) for name in _alike(heard.lower(), known)}
+    if weigh and (word.confidence < _CLEAR or (is_ordinary(heard.lower()) and not _is_usual(heard.lower()))):
+        for name, alike in _alike(heard.lower(), known).items():
+            unlike = max(_FAIRLY_ALIKE - alike, 0)
+            gains[name] = weigh(respelled(text, heard, name)) - weigh(text) - _PER_LIKENESS * unlike
     usual = sorted((name for name in gains if _is_usual(name.lower())), key=lambda name: -gains[name])
     if not usual or gains[usual[0]] < -_HEAD_START:
         return Newcomer(heard, heard, word.confidence >= _CLEAR)
@@ -73,13 +76,13 @@ def _spelled(
     return Newcomer(heard, best, (seconded or word.confidence >= needed) and not torn)
 
 
-def _alike(heard: str, known: Collection[str]) -> list[str]:
+def _alike(heard: str, known: Collection[str]) -> dict[str, float]:
     """By ear and by eye, since eSpeak says many names wrongly."""
     sounds = sounds_of(heard) + sounds_of(heard.replace("i", "ee"))  # As most languages say it.
     names = sorted(wordlist("given", "names") - {heard, *known})
     alike = {name: likeness(sounds, sounds_of(name)) + Indel.normalized_similarity(heard, name) / 2 for name in names}
     closest = sorted(alike, key=lambda name: -alike[name])[:_MOST_WEIGHED]
-    return [name.title() for name in closest if alike[name] >= _ALIKE]
+    return {name.title(): alike[name] for name in closest if alike[name] >= _ALIKE}
 
 
 def _is_usual(name: str) -> bool:

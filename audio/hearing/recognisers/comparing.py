@@ -58,10 +58,11 @@ class _Difference:
         ours, theirs = (_text([word for word in words if not word.agreed]) for words in (self.ours, self.theirs))
         return not self.of_numbers and likeness(sounds_of(ours), sounds_of(theirs)) >= _SAME_SOUNDS
 
-    def settled(self, theirs_won: bool, expected: set[str]) -> "_Difference":
-        """The change that puts in the winner."""
-        words = self.theirs if theirs_won else self.ours
-        return replace(self, theirs=[_settled(word, expected, self.only_of_spelling) for word in words])
+    def settled(self, gain: float, expected: set[str]) -> "_Difference":
+        """The change that puts in the winner, with what is left of the dispute."""
+        agreed = True if self.only_of_spelling else False if self.is_close(gain) else None
+        winner = self.theirs if gain > 0 else self.ours
+        return replace(self, theirs=[_settled(word, expected, agreed) for word in winner])
 
     def made_in(self, words: Sequence[Word]) -> list[Word]:
         return [*words[: self.start], *self.theirs, *words[self.end :]]
@@ -79,8 +80,7 @@ def compared(better: Transcript, quick: Transcript, expected: Sequence[str] = ()
     close = [each for each, gain in gains if each.is_close(gain)]
     rivals = [_text(_with(words, [other for other in weighed if (other in won) != (other is each)])) for each in close]
     if better.weigh and quick.weigh:
-        clear = [each for each in weighed if each not in close or each.only_of_spelling]
-        won = [*(each for each in won if each not in clear), *(each.settled(each in won, own) for each in clear)]
+        won = [each.settled(gain, own) for each, gain in gains]
     return replace(better, words=tuple(_with(words, won)), rivals=(*better.rivals, *rivals))
 
 
@@ -90,11 +90,11 @@ def _with(words: list[Word], changes: Sequence[_Difference]) -> list[Word]:
     return words
 
 
-def _settled(word: Word, expected: set[str], same_sounds: bool) -> Word:
-    """No longer disputed, so it stands on its own confidence. A new name may be neither model's guess."""
+def _settled(word: Word, expected: set[str], agreed: bool | None) -> Word:
+    """The user's own word is doubted no further than its rival goes. A new name may be neither model's guess."""
     if word.agreed or _bare(word.text) <= expected:
         return replace(word, agreed=True)
-    return word if word.text.istitle() and bare(word.text) != "i" else replace(word, agreed=same_sounds or None)
+    return word if word.text.istitle() and bare(word.text) != "i" else replace(word, agreed=agreed)
 
 
 def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[list[Word], list[_Difference]]:

@@ -99,6 +99,14 @@ def test_a_new_name_with_two_likely_spellings_is_doubted():
     assert hear("I lent Sara ten", [], ["sara"], {"I lent Sarah ten": -2.5})[1].unsure_words == {"sara"}
 
 
+def test_a_usual_name_does_not_displace_one_that_is_only_somewhat_like_it():
+    assert hear("I lent Florin ten", [], ["florin"], {"I lent Florence ten": -5.8})[0] == "I lent Florin ten"
+
+
+def test_a_word_in_a_persons_place_is_the_name_that_sounds_the_same_however_clear():
+    assert hear("I lent Coal ten", [], [], {"I lent Cole ten": -4.0})[0] == "I lent Cole ten"
+
+
 def test_a_place_is_not_respelled_as_a_name():
     heard = "We are driving up to Preeya tomorrow"
     assert hear(heard, [], ["preeya"], {"We are driving up to Priya tomorrow": -2.5})[0] == heard

@@ -84,6 +84,12 @@ def test_a_new_name_is_sure_when_its_usual_spelling_is_what_the_quick_model_hear
     assert (words, hearing.unsure_words) == ("I lent Priya ten", set())
 
 
+def test_a_known_name_that_wins_a_close_call_is_in_no_more_doubt_than_its_rival_raises():
+    transcript = both("I paid Kasia ten", "I paid cash ten", -1.5, 0.4, ("Kasia",))
+    _, hearing = interpret(transcript, Hints(("Kasia",)))
+    assert (transcript.rivals, hearing.unsure_words) == (("I paid cash ten",), set())
+
+
 def test_a_difference_that_cannot_be_weighed_stays_in_doubt():
     better, quick = (replace(heard(f"I spent forty {unit}", 0.5), weigh=None) for unit in ("euros", "dollars"))
     assert interpret(compared(better, quick), Hints())[1].unsure_words == {"euros"}
