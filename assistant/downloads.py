@@ -121,13 +121,14 @@ def building(folder: Path) -> Iterator[Path]:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as workshop:
             draft = Path(workshop) / folder.name
-            yield draft
-            digests = {path.relative_to(draft).as_posix(): _digest(path) for path in draft.rglob("*") if path.is_file()}
-            (draft / _DIGESTS).write_text(json.dumps(digests), encoding="utf-8")
             try:
+                yield draft
+                digests = {f.relative_to(draft).as_posix(): _digest(f) for f in draft.rglob("*") if f.is_file()}
+                (draft / _DIGESTS).write_text(json.dumps(digests), encoding="utf-8")
                 draft.rename(folder)
-            except OSError:
-                if not folder.is_dir():  # Otherwise another process got there first.
+            except (OSError, Unavailable):
+                # Otherwise another process got there first, and may have removed the file that both had borrowed.
+                if not folder.is_dir():
                     raise
     except OSError as error:
         raise Unavailable(f"Cannot save a model in {folder.parent}: {error.strerror or error}.") from error

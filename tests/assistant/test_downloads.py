@@ -90,6 +90,19 @@ def test_a_converted_model_that_is_damaged_later_is_made_again(tmp_path):
     assert not downloads.is_built(folder)
 
 
+def test_a_model_that_another_process_made_meanwhile_serves_although_its_source_has_gone(tmp_path):
+    folder, source = tmp_path / "model", tmp_path / "source"
+    source.write_bytes(b"weights")
+    with downloads.building(folder):
+        with downloads.building(folder) as theirs:
+            theirs.mkdir()
+            source.rename(theirs / "weights")
+        source.read_bytes()
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+    with pytest.raises(Unavailable, match="No such file"), downloads.building(tmp_path / "another"):
+        source.read_bytes()
+
+
 def test_the_doctor_notices_a_truncated_voice(tmp_path):
     from audio.checks import _voice
     from audio.speaking.voice import fetch_voice
