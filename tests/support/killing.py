@@ -34,7 +34,8 @@ def kill_while_writing(rounds, seed=0):
         timings = json.loads(answers[-1])["timings_ms"]
         time.sleep((timings["total"] - timings.get("commit", 0) * chance.uniform(-0.2, 1)) / 1000)
         process.kill()
-        answers += process.communicate()[0].splitlines(keepends=True)
+        with process:
+            answers += process.stdout.readlines()  # `communicate` would skip what `readline` has buffered.
         turns = [json.loads(answer) for answer in answers if answer.endswith("\n")]
         unacknowledged += turns[0]["timings_ms"]["total"] == 0
         acknowledged |= {n: turn["entries"][0]["id"] for n, turn in enumerate(turns, first)}
