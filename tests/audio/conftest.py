@@ -4,11 +4,10 @@ from functools import cache
 import pytest
 
 from audio.hearing.recognisers import whisper
-from audio.speaking.voice import Voice
 from tests.support.pulse import Pulse
+from tests.support.speech import steady_voice
 
 _whisper = cache(whisper.Whisper)
-_voice = cache(Voice)
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +16,7 @@ def _models_loaded_once(monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: 1)  # On a busy machine, their threads would wait for each other.
     monkeypatch.setattr(whisper, "Whisper", lambda size, _: _whisper(size))
     for module in ("audio.local.models", "audio.files"):
-        monkeypatch.setattr(f"{module}.Voice", lambda name, _: _voice(name))
+        monkeypatch.setattr(f"{module}.Voice", lambda name, _: steady_voice(name))
 
 
 @pytest.fixture(autouse=True)

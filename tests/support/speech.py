@@ -15,8 +15,11 @@ SPEAKER = "en_US-john-medium"  # Not Quipu's own voice.
 
 
 @cache
-def _voice(name):
-    return Voice(name)
+def steady_voice(name):
+    """Piper's noise cannot be seeded, so it is turned off: the same words always give the same sound."""
+    voice = Voice(name)
+    voice.piper.config.noise_scale = voice.piper.config.noise_w_scale = 0
+    return voice
 
 
 @cache
@@ -28,10 +31,8 @@ def speech(text, voice=SPEAKER, pace=1.0):
     else:
         from piper import SynthesisConfig
 
-        # Piper's noise cannot be seeded, so it is turned off: the same words always give the same sound.
-        config = SynthesisConfig(length_scale=pace, noise_scale=0, noise_w_scale=0)
-        chunks = _voice(name).piper.synthesize(in_words(text), config)
-        samples, rate = joined([chunk.audio_float_array for chunk in chunks]), _voice(name).rate
+        chunks = steady_voice(name).piper.synthesize(in_words(text), SynthesisConfig(length_scale=pace))
+        samples, rate = joined([chunk.audio_float_array for chunk in chunks]), steady_voice(name).rate
     samples = resample(samples, rate)
     samples = samples * np.float32(0.5 / np.abs(samples).max())
     audible = np.flatnonzero(np.abs(samples) > 0.005)

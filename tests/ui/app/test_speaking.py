@@ -15,15 +15,21 @@ from tests.support.command_line import QUIPU
 from tests.support.ledger import nets, record
 from tests.support.programs import need
 from tests.support.pulse import Pulse
-from tests.support.speech import speech
+from tests.support.speech import speech, steady_voice
 from tests.ui.app.driving import running
 from tests.ui.app.terminal import CTRL_Q, F2, Terminal
 
 DINNER = "I paid sixty dollars for dinner with Sam."
 
 
+@pytest.fixture(autouse=True)
+def _patient(_own_surroundings, monkeypatch):
+    monkeypatch.setenv("QUIPU_CONVERSATION_SECONDS", "60")  # So that a slow machine does not run out of time.
+
+
 @pytest.mark.anyio
-async def test_speech_into_the_running_app_is_recorded_and_answered_aloud(quipu, tmp_path):
+async def test_speech_into_the_running_app_is_recorded_and_answered_aloud(quipu, tmp_path, monkeypatch):
+    monkeypatch.setattr("audio.local.models.Voice", lambda name, _: steady_voice(name))
     record(quipu, AddPerson("Sam"))
     said = speech(DINNER)
     with Pulse() as pulse, pulse.recording() as tape:
@@ -35,7 +41,8 @@ async def test_speech_into_the_running_app_is_recorded_and_answered_aloud(quipu,
             ended = time.monotonic()
             await app.sees("+$30.00")
             await app.until(lambda: tape.sounds(after=ended))
-            await app.until(lambda: app.app.voice.state != MicState.SPEAKING)
+            await app.until(lambda: app.app.voice.state == MicState.OFF)
+        tape.wait_for_quiet(0.3)
         write_wav(tmp_path / "reply.wav", tape.samples, RATE)
 
     assert nets(quipu) == {"me": "30.00", "Sam": "-30.00"}
