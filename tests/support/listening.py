@@ -11,7 +11,8 @@ class Session:
     def __init__(self, assistant, **settings):
         settings.setdefault("conversation_seconds", 60)  # So that a slow machine does not run out of time.
         self.events, self.turns, self.state = [], [], None
-        self.engine = open_engine(assistant, assistant.settings.model_copy(update=settings), self._note)
+        self.settings = assistant.settings.model_copy(update=settings)
+        self.engine = open_engine(assistant, self.settings, self._note)
 
     def __enter__(self):
         self.engine.start()
@@ -37,6 +38,10 @@ class Session:
     def wait_for_turn(self, number):
         wait_until(lambda: len(self.turns) >= number, 60, f"turn {number}")
         return self.turns[number - 1]
+
+    def lose_patience(self):
+        """From the next reply on, a second's silence closes the conversation."""
+        self.settings.conversation_seconds = 1
 
     def listen(self):
         self.engine.toggle_listening()

@@ -108,7 +108,8 @@ def test_a_denial_is_logged_and_told_from_a_bad_key(cloud, caplog):
     for cause in ("denied access", "refused the key"):
         with pytest.raises(Unavailable, match=cause):
             ask("bedrock")
-    assert [record.cause for record in caplog.records] == ["AccessDeniedException", "ExpiredTokenException"]
+    logged = [record for record in caplog.records if record.name.startswith("assistant.")]
+    assert [record.cause for record in logged] == ["AccessDeniedException", "ExpiredTokenException"]
 
 
 @pytest.mark.parametrize(

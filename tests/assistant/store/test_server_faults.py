@@ -29,8 +29,14 @@ def wire(postgres_url):
 
 
 @pytest.fixture
-def quipu(wire, embedder):
-    with Assistant(load_settings(database_url=wire.url, reconnect_seconds=1), embedder=embedder) as opened:
+def patience():
+    """Seconds for reconnecting. Only a test whose server stays down wants them to run out."""
+    return 60
+
+
+@pytest.fixture
+def quipu(wire, embedder, patience):
+    with Assistant(load_settings(database_url=wire.url, reconnect_seconds=patience), embedder=embedder) as opened:
         opened.speaker()
         yield opened
 
@@ -49,6 +55,7 @@ def test_a_turn_whose_commit_is_cut_is_posted_exactly_once(quipu, wire, faults):
     assert entry_ids(quipu) == [result.entries[0].id]
 
 
+@pytest.mark.parametrize("patience", [1])
 def test_a_commit_left_in_doubt_says_so_and_its_key_settles_it(quipu, wire):
     wire.at_commit, wire.stays_down = ["unanswered"], True
     with pytest.raises(Unavailable, match="may have been saved"):
@@ -64,6 +71,7 @@ def test_a_turn_whose_reading_is_cut_carries_on(quipu, wire):
     assert wire.at_words is None
 
 
+@pytest.mark.parametrize("patience", [1])
 def test_an_unreachable_server_gives_no_stale_answer(quipu, wire):
     quipu.run(DINNER)
     wire.down = True

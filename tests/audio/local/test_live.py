@@ -145,22 +145,22 @@ def test_the_key_ends_a_turn_without_waiting_for_silence(quipu, pulse):
     with Session(quipu, silence_ms=600_000, speak_replies=False) as session:
         session.listen()
         pulse.speak(with_pauses("I spent twelve dollars on lunch.", 0.3))
-        wait_until(lambda: session.of(Caption))
+        wait_until(lambda: any("lunch" in caption.text for caption in session.of(Caption)), 60)
         assert not session.turns
         session.engine.toggle_listening()
         assert amounts(session.wait_for_turn(1)) == [12]
 
 
 def test_hands_free_answers_only_between_the_wake_phrase_and_a_silence(quipu, recogniser, pulse):
-    with Session(quipu, engine=recogniser, hands_free=True, speak_replies=False, conversation_seconds=3) as session:
-        follow_up = speech("I lent Sam twenty dollars.")
+    with Session(quipu, engine=recogniser, hands_free=True, speak_replies=False) as session:
         session.wait_for(MicState.WAITING)
         pulse.speak(joined([with_pauses("I spent ninety on secrets.", 0.8), clatter(1), silence(0.7)]))
         assert not session.of(Caption)
 
         pulse.speak(speech("Hey Keepoo, I spent twelve dollars on lunch."))
         assert amounts(session.wait_for_turn(1)) == [12]
-        pulse.speak(follow_up)
+        session.lose_patience()
+        pulse.speak(speech("I lent Sam twenty dollars."))
         assert amounts(session.wait_for_turn(2)) == [20]
         session.wait_for(MicState.WAITING)
 
@@ -201,10 +201,11 @@ def test_an_entry_said_over_a_reply_before_the_room_is_learned_is_confirmed(quip
 
 @pytest.mark.parametrize("echo", ["cancel", "half-duplex"])
 def test_it_does_not_take_its_own_voice_for_a_turn(quipu, pulse, echo):
-    with pulse.echoing(), pulse.recording() as tape, Session(quipu, echo=echo, conversation_seconds=1) as session:
+    with pulse.echoing(), pulse.recording() as tape, Session(quipu, echo=echo) as session:
         session.listen()
         session.engine.say("I spent ninety dollars on lunch. I lent Sam ten dollars.")
         tape.wait_for_sound()
+        session.lose_patience()
         session.wait_for(MicState.OFF)
 
     assert not session.turns
@@ -253,10 +254,14 @@ def test_a_missing_microphone_is_explained_and_nothing_is_loaded(quipu, pulse, m
 
 
 def test_a_failed_model_is_explained_and_the_key_tries_again(quipu, pulse, tmp_path, monkeypatch):
+    def load(*_, **__):  # Were it ready before the key has been dealt with, the key would also open the microphone.
+        wait_until(lambda: session.of(Notice), what="the notice that it is loading")
+        return Vosk(ScriptedDecoder)
+
     with Session(quipu, engine="vosk", vosk_model=tmp_path / "nowhere", speak_replies=False) as session:
         assert session.state is MicState.UNAVAILABLE
         assert "nowhere" in session.of(Problem)[0].what
-        monkeypatch.setattr("audio.local.models.load_recogniser", lambda *_, **__: Vosk(ScriptedDecoder))
+        monkeypatch.setattr("audio.local.models.load_recogniser", load)
         session.engine.toggle_listening()
         session.wait_for(MicState.OFF)
 

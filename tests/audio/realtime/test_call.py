@@ -55,11 +55,11 @@ def peer(cloud):
 
 
 @pytest.fixture
-def phone(pulse, peer, embedder):
+def phone(pulse, peer, embedder, clock):
     opened = []
 
     def open_phone(**settings):
-        opened.append(Phone(Assistant(load_settings(engine="realtime", **settings), embedder=embedder)))
+        opened.append(Phone(Assistant(load_settings(engine="realtime", **settings), embedder=embedder, clock=clock)))
         return opened[-1]
 
     yield open_phone
@@ -154,6 +154,7 @@ def test_a_whole_conversation(phone, peer, pulse):
 def test_muting_closes_the_microphone_and_an_expired_call_is_placed_again(phone, peer, pulse):
     user = phone(hands_free=True)
     peer.picks_up()
+    user.told("goes to OpenAI")
     wait_until(pulse.microphones_open)
     user.engine.set_muted(True)
     wait_until(lambda: not pulse.microphones_open())

@@ -79,8 +79,8 @@ async def test_an_archived_memory_is_restored(quipu, clock):
 
 async def test_an_idle_app_consolidates(household, monkeypatch):
     passes = []
-    monkeypatch.setattr("ui.app.watch._IDLE_S", 0)
     monkeypatch.setattr(consolidation, "consolidate", lambda *a, **k: passes.append(consolidate(*a, **k)))
     async with running(household) as app:
+        monkeypatch.setattr("ui.app.watch._IDLE_S", 0)  # Not sooner: posting bills at the start would stop the pass.
         await app.until(lambda: passes)
     assert passes[0].episodes > 0

@@ -44,7 +44,8 @@ async def test_the_first_run_takes_a_name_and_a_currency(quipu):
     assert quipu.history(1)[0].entries[0].currency == "EUR"
 
 
-async def test_words_typed_before_the_database_opens_are_taken_in_order(quipu):
+async def test_words_typed_before_the_database_opens_are_taken_in_order(quipu, monkeypatch):
+    monkeypatch.setattr("ui.app.voice._PATIENCE_S", 600)
     gate = threading.Event()
     app = QuipuApp(lambda: gate.wait(30) and quipu, open_engine=ScriptedEngine)
     async with app.run_test() as pilot:
@@ -168,7 +169,8 @@ async def test_the_voice_is_shown_from_download_to_reply(quipu):
         assert "Elsewhere" not in app.screen
 
 
-async def test_each_voice_key_reaches_the_engine_and_a_held_one_counts_once(quipu):
+async def test_each_voice_key_reaches_the_engine_and_a_held_one_counts_once(quipu, monkeypatch):
+    monkeypatch.setattr("ui.app.voice._REPEAT_S", 600)
     async with running(quipu) as app:
         for key in ("f2", "f2", "ctrl+t"):
             app.app.simulate_key(key)
