@@ -1,3 +1,4 @@
+import gc
 import os
 from datetime import UTC, datetime
 
@@ -16,6 +17,11 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("quipu")
 
 NOON = datetime(2026, 3, 18, 12, tzinfo=UTC)  # A Wednesday.
+
+
+def pytest_collection_finish():
+    """As the app does. Searching all these modules for garbage stops every thread, long enough to tear live sound."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
