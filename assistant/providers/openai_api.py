@@ -74,19 +74,20 @@ class OpenAIChat(_Service):
     def _complete(self, client: openai.OpenAI, request: dict[str, Any]) -> Any:
         """Some models take tools only with reasoning off, and others refuse that. Their refusal says which."""
 
-        def send() -> Any:
-            effort: Any = "none" if self._without_reasoning else openai.omit
+        def send(without_reasoning: bool) -> Any:
+            effort: Any = "none" if without_reasoning else openai.omit
             return client.chat.completions.create(
                 **request, max_completion_tokens=MAX_ANSWER_TOKENS, reasoning_effort=effort
             )
 
+        tried = self._without_reasoning
         try:
-            return send()
+            return send(tried)
         except openai.BadRequestError as error:
             if "reasoning" not in error.message:
                 raise
-        self._without_reasoning = not self._without_reasoning
-        return send()
+        self._without_reasoning = not tried
+        return send(not tried)
 
 
 class OpenAIEmbedder(_Service):

@@ -41,12 +41,16 @@ class TransientError(Unavailable):
 def with_deadline(service: str, request: Callable[[], T], seconds: float) -> T:
     """The clients time each read alone, so a server that dribbles could hold a turn for ever. This times the whole."""
 
+    deadline = time.monotonic() + seconds
+
     def attempt() -> T:
         try:
             try:
                 return request()
             except TransientError:
                 time.sleep(_PAUSE_S)
+                if time.monotonic() > deadline:  # Nobody would read the answer, and it would be paid for.
+                    raise
                 return request()
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
             # Neither client checks the shape of what comes back.
