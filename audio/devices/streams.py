@@ -31,9 +31,9 @@ class Microphone:
         self._ready: deque[Samples] = deque()
         self._resampler = Resampler(self.device.rate, RATE)
         self._chopper = Chopper(BLOCK)
-        self._ready_until = time.monotonic()
         self._seconds, self._any_sound = 0.0, False
         self._stream = _open(portaudio().InputStream, self.device, self._capture)
+        self._ready_until = time.monotonic()  # Only now, since a headset can take seconds to open.
 
     @property
     def heard_at(self) -> float:
@@ -88,8 +88,9 @@ class Loudspeaker:
         self._lock = threading.Lock()
         self._waiting: deque[Samples] = deque()
         self._resampler = Resampler(RATE, self.device.rate)
-        self._last_call = self._held_until = time.monotonic()
+        self._held_until = time.monotonic()
         self._stream = _open(portaudio().OutputStream, self.device, self._fill)
+        self._last_call = time.monotonic()
         self.delay_seconds: float = self._stream.latency
 
     @property
@@ -144,6 +145,7 @@ class Loudspeaker:
 
 def _open(stream_class: Any, device: Device, callback: Callable[..., None]) -> Any:
     """At the device's own rate, since many refuse any other."""
+    stream = None
     try:
         stream = stream_class(
             device=device.number,
@@ -156,5 +158,7 @@ def _open(stream_class: Any, device: Device, callback: Callable[..., None]) -> A
         )
         stream.start()
     except portaudio().PortAudioError as error:
+        if stream:
+            stream.close(ignore_errors=True)
         raise cannot_open(device, error) from error
     return stream

@@ -381,11 +381,13 @@ class DeviceEngine:
             self._conversation.after_reply(stay_open=self._hands_free or result.expects_answer)
             self._conversation.prolong(self._settings.conversation_seconds)
             reply, begun = clauses(result.reply), self._floor.speech
-            if begun and begun.held and begun.clauses == reply:
-                begun.held = False
-            else:
-                self._speak(reply)
-            self._emit(TurnFinished(result))
+            try:
+                if begun and begun.held and begun.clauses == reply:
+                    begun.held = False
+                else:
+                    self._speak(reply)
+            finally:  # Or the user would say it again.
+                self._emit(TurnFinished(result))
 
     def _speak(self, reply: Sequence[str], *, deaf: bool = False) -> None:
         if not reply or self._closed or not self._settings.speak_replies:

@@ -90,6 +90,7 @@ class SpokenTurn:
         self._next_caption_at = _CAPTION_SECONDS
         self._captioning: Future[None] | None = None
         self._unfed: list[Samples] = []
+        self._backlog: list[Samples] = []  # The worker's.
         self._latest: deque[Samples] = deque(maxlen=round(SECONDS_HEARD / BLOCK_SECONDS))
         self._sounds_unfinished: Future[bool] | None = None
         self._edition = 0
@@ -177,8 +178,13 @@ class SpokenTurn:
     def _utterance(self) -> Utterance:
         return self._recogniser.begin(self._hints)
 
-    def _feed(self, sound: Samples) -> None:
-        if not self.ignored and (so_far := self._utterance.feed(sound)):
+    def _feed(self, *sound: Samples) -> None:
+        """The hints come from the database. While that fails the sound is kept, or "twenty six" might become six."""
+        self._backlog += sound
+        if self.ignored or not self._backlog:
+            return
+        so_far, self._backlog = self._utterance.feed(joined(self._backlog)), []
+        if so_far:
             self._next_caption_at = math.inf  # It gives its own.
             self._show(self._without_wake_phrase(so_far))
 
@@ -210,6 +216,7 @@ class SpokenTurn:
         if blip or self.ignored or edition not in (None, self._edition):
             return PartialTurn()
         started = time.perf_counter()
+        self._feed()
         transcript = self._utterance.transcript()
         heard, hearing = interpret(transcript, self._hints)
         words = self._without_wake_phrase(heard)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import threading
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,11 @@ class Voice:
             return self._made(clause)
 
     def get_ready_to_say(self, clause: str) -> None:
-        threading.Thread(target=self.say, args=[clause], name="speech ahead").start()
+        def make() -> None:
+            with suppress(Exception):  # It is reported if the clause comes to be said.
+                self.say(clause)
+
+        threading.Thread(target=make, name="speech ahead").start()
 
     def _make(self, clause: str) -> Samples:
         if len(clause) > _SHORT_CLAUSE_CHARS:

@@ -25,11 +25,11 @@ def without_repeats(words: Sequence[str], cut_short: bool) -> int:
             period, rest = end - start, said[end:]
             if any(word != said[start + n % period] for n, word in enumerate(rest)):
                 continue
-            whole_sentence = start == 0 and words[end - 1].endswith((".", "?", "!"))
+            ended = words[end - 1].endswith((".", "?", "!")) and (start == 0 or NUMBERS.isdisjoint(rest))
             if cut_short and len(rest) >= min(2 * period, _SHORTEST_SENTENCE):
                 return end
             # "Fifty fifty" and "very, very" are things that people say.
-            if len(rest) % period == 0 and (whole_sentence or period >= _SHORTEST_SENTENCE or len(rest) > period):
+            if len(rest) % period == 0 and (ended or period >= _SHORTEST_SENTENCE or len(rest) > period):
                 return end
     return len(words)
 

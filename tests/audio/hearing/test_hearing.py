@@ -216,6 +216,8 @@ def test_a_wake_phrase_that_was_heard_once_is_left_out_however_it_is_heard_again
         ("I paid ten. I paid ten.", False, "I paid ten."),
         ("I lent Sam ten. I lent Sam ten. I lent Sa", True, "I lent Sam ten."),
         ("Undo. Undo.", False, "Undo."),
+        ("Dinner with Sam. Sam.", False, "Dinner with Sam."),
+        ("It was fourteen. Fourteen.", False, "It was fourteen. Fourteen."),
         ("Fourteen. Fourteen.", False, "Fourteen. Fourteen."),
         ("five five five", False, "five"),
         ("ten ten ten te", True, "ten"),

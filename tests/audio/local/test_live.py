@@ -284,6 +284,26 @@ def test_a_streaming_recogniser_gives_captions_as_the_words_come(quipu, pulse, s
     assert captions[-2:] == ["i spent twelve dollars on lunch", ""]
 
 
+def test_a_turn_loses_no_sound_to_a_moment_without_the_database(quipu, pulse, monkeypatch):
+    names = quipu.names()
+    with Session(quipu, speak_replies=False, silence_ms=600_000) as session:
+        monkeypatch.setattr(quipu, "names", mock.Mock(side_effect=[*[Unavailable("It is down.")] * 5, names]))
+        monkeypatch.setattr(SpeechDetector, "paused", False)
+        monkeypatch.setattr("audio.local.spoken_turn._CAPTION_SECONDS", 600)
+        session.listen()
+        pulse.speak(with_pauses("Twenty six dollars for parking with Sam.", 0.3))
+        session.engine.toggle_listening()
+        assert amounts(session.wait_for_turn(1)) == [26]
+
+
+def test_a_turn_is_shown_even_if_its_reply_cannot_be_spoken(quipu, pulse, scripted, monkeypatch):
+    monkeypatch.setattr("audio.local.engine.Speech", mock.Mock(side_effect=RuntimeError))
+    with Session(quipu, echo="half-duplex") as session:
+        session.listen()
+        pulse.speak(speech("I spent twelve dollars on lunch."))
+        assert amounts(session.wait_for_turn(1)) == [12]
+
+
 def test_a_database_that_is_down_is_reported_and_listening_goes_on(quipu, pulse, scripted, monkeypatch):
     def down(*_, **__):
         raise Unavailable("The database cannot be reached.")
