@@ -40,8 +40,6 @@ class Answer:
 
 def answer(change: Change, question: Question) -> Answer:
     """It takes a change, though it writes nothing, because it needs words embedded and judged."""
-    if has_phrase(question.text, "errand"):
-        return Answer()
     if question.subject is not None and (known := profile(change, question.subject)):
         return Answer(tuple(known))
     if question.briefing and (brief := briefing(change, question)):
@@ -53,7 +51,7 @@ def answer(change: Change, question: Question) -> Answer:
     if not (weighed := weigh(change, question, shown, found)):
         return _unjudged(change, question, found, shown)
     sure = _sure_answer(change, question, weighed)
-    fewer = [] if sure else weighed.contenders(question)
+    fewer = [] if sure else weighed.contenders(question, found)
     bare = replace(question, text=question.asking)
     # What search made of the chatter says nothing about the question without it.
     if fewer and (again := weigh(change, bare, fewer, found if bare == question else ())):
@@ -116,9 +114,9 @@ def _in_the_past(view: View, question: Question, best: Memory, versions: Sequenc
         before = replaced_by(view, head) or [each for each in versions[:-1] if each.state == "current"][-1:]
         if before:
             return Answer(tuple(before))
-        if head.state == "current" and has_phrase(question.text, "bygone") and not Question(head.text).past:
+        if head.state == "current" and has_phrase(question.timed, "bygone") and not Question(head.text).past:
             return Answer((head,), sure=False, untold=True)
-    period = period_in(question.text, view.today, view.settings.locale) if question.past else None
+    period = period_in(question.timed, view.today, view.settings.locale) if question.past else None
     if not period:
         return None
     if then := _true_in(view, head, *period):
@@ -168,6 +166,8 @@ def _only_close(view: View, question: Question, weighed: Weighed, found: Sequenc
 
 def _gives_away(weighed: Weighed, question: Question, memory: Memory) -> bool:
     """A code is quoted only if it is probably the one asked for, or may be and opens what the question names."""
+    if mentions(memory.text, question.text):
+        return False
     opens = set(keywords(" ".join(word for word in memory.text.split() if "~code" not in meanings(word))))
     least = 0.5 if opens.isdisjoint(keywords(question.text)) else _MAY_BE_ASKED
     return _is_secret(memory) and weighed.chance(memory) < least

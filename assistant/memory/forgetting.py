@@ -11,7 +11,7 @@ from assistant.ledger.people import Roster
 from assistant.ledger.removing import remove_person
 from assistant.ledger.searching import joined, like
 from assistant.memory import rows, sweep
-from assistant.memory.facts.statements import subject_of, value_of, without_lead_in
+from assistant.memory.facts.statements import subject_of, value_of, without_asides
 from assistant.memory.facts.terms import keywords, meanings
 from assistant.memory.finding import candidates
 from assistant.memory.history import history
@@ -154,7 +154,7 @@ def _remove_strangers(change: Change, doomed: Sequence[Memory]) -> None:
 
 
 def _traces(memory: Memory) -> set[Trace]:
-    named, said = memory.about or subject_of(memory.text), without_lead_in(memory.words)
+    named, said = memory.about or subject_of(memory.text), without_asides(memory.words)
     subject = frozenset(keywords(named))
     value = frozenset(keywords(value_of(said))) - subject
     traces = {frozenset(keywords(said))}

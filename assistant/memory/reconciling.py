@@ -19,7 +19,7 @@ from assistant.memory.facts.statements import (
     pronoun_in,
     referent_in,
     subject_of,
-    without_lead_in,
+    without_asides,
 )
 from assistant.memory.facts.terms import keywords, mentions
 from assistant.memory.facts.words import listed
@@ -62,7 +62,7 @@ def relations(change: Change, statement: Statement, recent: Sequence[Memory] = (
     if not judged or not rivals:
         return guess
     download = any(each.cosine >= _CLOSE_RIVAL for each in close) or statement.is_fragment
-    verdict = change.verdicts.on("", [*as_read(change, rivals), without_lead_in(statement.text)], download=download)
+    verdict = change.verdicts.on("", [*as_read(change, rivals), without_asides(statement.text)], download=download)
     if not verdict:
         return guess
     # A "she" means somebody just spoken of, however well an old fact would fit.
@@ -103,7 +103,7 @@ def _replaced(statement: Statement, rivals: Sequence[Memory], verdict: Verdict) 
 
 def _is_anothers(statement: Statement, old: Memory) -> bool:
     """ "His brother drives a Kia" leans on "Hal drives a Volvo", and changes nothing in it."""
-    owned = re.match(r"(?:his|her|their) (\w+)", without_lead_in(statement.text), re.IGNORECASE)
+    owned = re.match(r"(?:his|her|their) (\w+)", without_asides(statement.text), re.IGNORECASE)
     return owned is not None and not (statement.changed or statement.mistaken or mentions(old.text, owned[1]))
 
 
@@ -112,7 +112,7 @@ def as_read(view: View, memories: Sequence[Memory]) -> list[str]:
     ids, own_names = {each.id for each in memories}, Roster(view).names_of(ME)
     said = []
     for each in memories:
-        text = json.loads(each.detail or "{}")["claim"] if each.topic == "habit" else without_lead_in(each.words)
+        text = json.loads(each.detail or "{}")["claim"] if each.topic == "habit" else without_asides(each.words)
         text = f"{each.about}: {text}" if each.about and each.follows not in ids else text
         said.append(to_me(text, own_names) if each.told_by != ME or each.source != USER else text)
     return said
@@ -151,7 +151,7 @@ def _meant_by(pronoun: str, earlier: Memory) -> str:
 
 
 def _wording(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", fold(with_digits(without_lead_in(text)))) if word not in _IDLE]
+    return [word for word in re.findall(r"\w+", fold(with_digits(without_asides(text)))) if word not in _IDLE]
 
 
 def _adds_nothing(new: str, old: str) -> bool:

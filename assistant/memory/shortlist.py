@@ -8,7 +8,7 @@ from assistant.memory import rows
 from assistant.memory.conflicts import overruled
 from assistant.memory.facts.questions import Question
 from assistant.memory.facts.retelling import to_name
-from assistant.memory.facts.statements import Statement, names_in, pronoun_in, sentences_of, without_lead_in
+from assistant.memory.facts.statements import Statement, names_in, pronoun_in, sentences_of, without_asides
 from assistant.memory.facts.terms import keywords, speaker_of
 from assistant.memory.facts.whom import is_anothers, is_mine
 from assistant.memory.finding import Match, best_first, matches, matches_in_setting, told_together
@@ -19,7 +19,7 @@ from assistant.store.search import Shelf
 
 MOST_SHOWN, _MOST_WORDS = 7, 80  # The judge's time grows with each word.
 _MOST_EPISODES, _EPISODES_READ = 2, 30
-_HANDICAP = 0.1  # For each: it was only mentioned, nothing explains its "it", it asks, it is about somebody else.
+_HANDICAP = 0.1  # For each: it was only mentioned, it asks, it is about somebody else.
 _RECENCY = 0.15
 _LONG_EPISODE = 30  # Words. Of more, only the best sentence is shown.
 _TOLD_AFTER = 3
@@ -68,7 +68,7 @@ def shortlist(change: Change, question: Question, found: Sequence[Match]) -> lis
 def _handicapped(match: Match, question: Question) -> Match:
     memory = match.memory
     said = f"{memory.about}: {memory.words}" if memory.about else memory.text
-    doubts = memory.kind == "episodic", _is_adrift(memory), said.endswith("?"), is_anothers(said, question.text)
+    doubts = memory.kind == "episodic", said.endswith("?"), is_anothers(said, question.text)
     return replace(match, prior=match.prior - _HANDICAP * sum(doubts))
 
 
@@ -119,7 +119,7 @@ def _varied(memories: Iterable[Memory]) -> Iterator[Memory]:
     """Of many who have a cat, two are enough."""
     seen: list[tuple[list[str], set[str]]] = []
     for memory in memories:
-        said = without_lead_in(memory.text)
+        said = without_asides(memory.text)
         names = keywords(" ".join(names_in(said)))
         words = set(keywords(said)).difference(names)
         alike = [theirs for who, theirs in seen if who and names and who[0] != names[0]]

@@ -7,7 +7,7 @@ from math import exp
 from assistant.memory.facts.questions import Question
 from assistant.memory.facts.statements import names_in, subject_of
 from assistant.memory.facts.terms import keywords
-from assistant.memory.facts.whom import is_anothers, names_an_owner, names_any, people_in
+from assistant.memory.facts.whom import names_any, people_in
 from assistant.memory.finding import Match, told_together
 from assistant.memory.reconciling import as_read
 from assistant.memory.records import Memory
@@ -15,7 +15,8 @@ from assistant.store.change import Change
 from assistant.store.verdicts import Verdict
 
 MAY_LINK = 0.35
-_FEW, _CONTENDS, _HOPEFUL = 4, 0.15, 0.25
+_CONTENDS, _HOPEFUL = 0.15, 0.25
+_AKIN = 0.25  # The likeness to the question from which what was told with a contender may be its counterpart.
 _MOST_WORDS_READ = 100  # In both looks together. The judge's time grows with each.
 # In log odds. The judge is too ready to take a statement that only echoes the question.
 _SEARCH_WORTH, _ECHO_WORTH = 4.5, 3.0
@@ -53,17 +54,17 @@ class Weighed:
             found += [other for other in self.memories if other not in found and self._linked(one, other)]
         return [each for each in self.memories if each in found]
 
-    def contenders(self, question: Question) -> list[Memory]:
-        """Those worth a second look, in their setting, if strangers or chatter may have blurred the judge's view."""
+    def contenders(self, question: Question, found: Sequence[Match]) -> list[Memory]:
+        """Those worth a second look, with their counterparts, if strangers or chatter may have blurred the first."""
         likely = [each for each in self.memories if self.chance(each) >= _CONTENDS]
+        akin = {each.memory.id for each in found if each.likeness >= _AKIN}
+        beside = [one for one in self.memories if one.id in akin and any(told_together(one, each) for each in likely)]
         kept = [
-            one
-            for one in self.memories
-            if any(self.explains(one, each, question) or told_together(one, each) for each in likely)
+            one for one in self.memories if one in beside or any(self.explains(one, each, question) for each in likely)
         ]
         affordable = sum(len(each.text.split()) for each in (*self.memories, *kept)) <= _MOST_WORDS_READ
         hopeful = sum(map(self.chance, self.versions_of(self.best))) >= _HOPEFUL
-        crowded = hopeful and len(self.memories) > max(_FEW, len(kept))
+        crowded = hopeful and len(self.memories) > len(kept)
         return kept if affordable and (crowded or question.asking != question.text) else []
 
     def is_of(self, memory: Memory, question: Question) -> bool:
@@ -106,9 +107,8 @@ def _with_search(weighed: Weighed, question: Question, found: Sequence[Match]) -
     for each in weighed.memories:
         # "I moved it to the shed" and "Lena is a vet" are as close as "the key is…" and "my sister is Lena" are.
         linked = [one for one in weighed.memories if weighed.explains(one, each, question)]
-        anothers = names_an_owner(each.text) and all(is_anothers(one.text, question.text) for one in linked)
         behind = most - max(standing.get(one, least) for one in linked)
-        log_odds.append(-_SEARCH_WORTH * behind - _NOT_OF_THEM * (anothers or not weighed.is_of(each, question)))
+        log_odds.append(-_SEARCH_WORTH * behind - _NOT_OF_THEM * (not weighed.is_of(each, question)))
     echo = min(max([_LOW_LIKENESS, *(each.likeness for each in own.values())]), 1.0) - _USUAL_LIKENESS
     if question.wants_what_it_names and any(each.overlap > _ALL_WORDS for each in own.values()):
         echo = _LOW_LIKENESS - _USUAL_LIKENESS

@@ -24,6 +24,7 @@ from assistant.memory import rows
 from assistant.memory.conflicts import open_conflicts, resolve
 from assistant.memory.distilling import distil_latest_turns
 from assistant.memory.explaining import reason_for, reasons_for_entry, used_by_turn
+from assistant.memory.facts.asides import asks_to_keep
 from assistant.memory.facts.questions import read_question
 from assistant.memory.facts.retelling import with_capitals
 from assistant.memory.facts.statements import is_personal, person_in, pronoun_in, referent_in, statements_of, value_of
@@ -44,6 +45,7 @@ _TURNS_BACK = 3  # How far an "it" may reach.
 
 
 def remember(command: Remember, turn: Turn) -> Outcome:
+    command = replace(command, explicit=command.explicit or asks_to_keep(command.text))
     statements = statements_of(_with_names(command.text, turn))
     if len(statements) > MOST_STATEMENTS:
         return declined(f"That is over {MOST_STATEMENTS} things at once. Put them in a file for `quipu memory import`.")

@@ -7,8 +7,9 @@ from datetime import date
 from assistant.commands.money import ME
 from assistant.conversation.replies.wording import day_name
 from assistant.memory.explaining import Reason
+from assistant.memory.facts.asides import gives_an_order
 from assistant.memory.facts.retelling import to_you, with_digits
-from assistant.memory.facts.statements import has_phrase, is_name, without_lead_in
+from assistant.memory.facts.statements import has_phrase, is_name, without_asides
 from assistant.memory.facts.words import GRAMMAR, listed
 from assistant.memory.records import CONSOLIDATION, USER, Conflict, Memory, Source
 from assistant.memory.semantic import Written
@@ -19,12 +20,12 @@ _TITLES = {"mr", "mrs", "ms", "miss", "prof", "quipu"}
 
 def clause(memory: Memory) -> str:
     """As part of a sentence that is said to the user. In a note or a transcript, "I" may be anybody."""
-    said = _in_a_sentence(with_digits(without_lead_in(memory.words)), own=memory.topic not in ("note", "transcript"))
+    said = _in_a_sentence(with_digits(without_asides(memory.words)), own=memory.topic not in ("note", "transcript"))
     return f"{said} (about {_in_a_sentence(memory.about, own=True)})" if memory.about else said
 
 
 def _in_a_sentence(text: str, *, own: bool) -> str:
-    if own and to_you(text) != text and re.search(r"\byour?\b", text, re.IGNORECASE):
+    if own and to_you(text) != text and (re.search(r"\byour?\b", text, re.IGNORECASE) or gives_an_order(text)):
         return f"“{text}”"  # Retold, "I'm telling you" would be "you're telling you".
     text = to_you(text) if own else text
     first = re.split(r"\W", text)[0]

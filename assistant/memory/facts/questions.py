@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 from assistant.english import lexicon
 from assistant.english.numbers import figures_in
-from assistant.memory.facts.statements import has_phrase, is_personal, names_in, pronoun_in, without_lead_in
+from assistant.memory.facts.statements import has_phrase, is_personal, names_in, pronoun_in, without_asides
 from assistant.memory.facts.terms import keywords, plain_words
+from assistant.memory.facts.whom import is_mine
 from assistant.memory.facts.words import listed, phrases
 from assistant.memory.facts.worth import only_names_a_thing
 from assistant.text import one_line
 
 _LONGEST = 300  # Characters. Of more, the end is read, where the asking usually is.
-_LEANING = frozenset({"he", "she", "it", "they", "him", "his", "her", "them", "their", "that", "there", "one"})
+_LEANING = re.compile(r"\b(?:it|they|them|their|that|there|(?<!the )one)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:did|was|were)\b", re.IGNORECASE)
 _PERIOD = re.compile(r" (?:last \w+|(?:back )?in (?:\w+ )?\d{4}|\w+ \w+ ago)(?=\W*$)", re.IGNORECASE)
 
 
@@ -24,12 +27,19 @@ class Question:
     @property
     def earlier(self) -> bool:
         """It asks for what was true before."""
-        return has_phrase(self.text, "bygone") or has_phrase(self.text, "earlier")
+        return has_phrase(self.timed, "bygone") or has_phrase(self.timed, "earlier")
 
     @property
     def past(self) -> bool:
         """It is in the past tense, so a period in it says when the answer was true."""
-        return bool(re.search(r"\b(?:did|was|were)\b", self.text, re.IGNORECASE))
+        return bool(_PAST.search(self.timed))
+
+    @property
+    def timed(self) -> str:
+        """The words that say which time it is about. "I used to know this, what's the code?" is about today."""
+        clause = _question_in(self.text)
+        apart = clause == self.asking or not _PAST.search(clause)
+        return clause if apart and is_mine(self.text.replace(clause, "")) else self.text
 
     @property
     def undated(self) -> str:
@@ -44,9 +54,9 @@ class Question:
     @property
     def asking(self) -> str:
         """Without the "Jo's at the door" of "Jo's at the door, what's the gate code?", if the rest stands by itself."""
-        clauses = [each for each in re.split(r"(?<=[,.?!;]) ", self.text) if is_a_question(each.rstrip("?"))]
-        words = plain_words(clauses[0]) if len(clauses) == 1 else []
-        return clauses[0] if words and _LEANING.isdisjoint(words) and len(keywords(clauses[0])) > 1 else self.text
+        clause = _question_in(self.text)
+        leans = _LEANING.search(clause) or (_PERSONAL.search(clause) and not names_in(clause))
+        return self.text if leans or len(keywords(clause)) <= 1 else clause
 
     @property
     def wants_what_it_names(self) -> bool:
@@ -66,7 +76,9 @@ class Question:
 
 def is_a_question(text: str) -> bool:
     """Typed and recognised words often have no question mark."""
-    return text.endswith("?") or not listed("asking", "copulas", "auxiliaries").isdisjoint(plain_words(text)[:1])
+    first = "".join(plain_words(text)[:1])
+    asks = first in listed("copulas", "auxiliaries") or first.removesuffix("s") in listed("asking")
+    return asks or text.endswith("?")
 
 
 def read_question(said: str, person: str = "", thing: str = "") -> Question:
@@ -85,9 +97,22 @@ def read_question(said: str, person: str = "", thing: str = "") -> Question:
     return Question(text, about[1] if about else None)
 
 
+def _question_in(text: str) -> str:
+    """The one clause that asks, or else all of it."""
+    clauses = [each for each in re.split(r"(?<=[,.?!;]) ", text) if is_a_question(each.rstrip("?"))] or _run_on(text)
+    return clauses[0] if len(clauses) == 1 else text
+
+
+def _run_on(text: str) -> list[str]:
+    """The question that ends "I'm at the door what's the code". "The man who is fixing the roof" holds none."""
+    verb = "|".join(listed("copulas", "auxiliaries"))
+    inverted = rf"(?:(?:what|how|whose)(?: \w+){{0,2}}|which(?: \w+){{1,2}}|where|when|why) (?:{verb})"
+    return re.findall(rf"(?i)(?<= )(?:{inverted}|who (?:do|did)|(?:what|where|when|who|how)['’]?s) .*", text)
+
+
 def _says_who(text: str) -> bool:
     """As "what's his name, the butcher?" does."""
-    parts = re.split(r"[,.] ", without_lead_in(text))
+    parts = re.split(r"[,.] ", without_asides(text))
     return any(keywords(part) and not pronoun_in(part) and only_names_a_thing(part) for part in parts)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from assistant.english import lexicon
 from assistant.english.number_words import SMALL
+from assistant.memory.facts.asides import parted
 from assistant.memory.facts.words import listed
 
 _I = re.compile(
@@ -50,7 +51,8 @@ def to_name(text: str, name: str) -> str:
         third = _THIRD_PERSON.get(verb.replace("’", "'"), verb + "s" if verb in listed("takes_s") else verb)
         return f"{name} {third}"
 
-    return _I.sub(swap, text)
+    opening, told, closing = parted(text)  # "Remember that for Ana" would no longer be known for an aside.
+    return opening + _I.sub(swap, told) + closing
 
 
 def with_capitals(text: str, names: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from assistant.english import lexicon
+from assistant.memory.facts.asides import is_aside, parted
 from assistant.memory.facts.terms import keywords, plain_words
 from assistant.memory.facts.words import GRAMMAR, listed, phrases
 from assistant.text import fold, one_line
@@ -39,7 +40,7 @@ class Statement:
     @property
     def is_fragment(self) -> bool:
         """As "no, 4417" is, which means nothing without what it corrects."""
-        said = without_lead_in(self.text)
+        said = without_asides(self.text)
         return (self.mistaken or self.changed) and not _has_subject(said) and len(keywords(said)) <= 3
 
 
@@ -47,7 +48,7 @@ def statements_of(telling: str) -> list[Statement]:
     """It is cut only before words with a subject of their own. Joined by spaces, the quotes are the telling."""
     quotes: list[str] = []
     for piece in _pieces(one_line(telling)):
-        if quotes and not (_stands_alone(piece) and _has_verb(quotes[-1])):
+        if quotes and not (_stands_alone(piece) and _has_verb(quotes[-1]) and not is_aside(quotes[-1])):
             quotes[-1] += f" {piece}"
         else:
             quotes.append(piece)
@@ -62,15 +63,16 @@ def has_phrase(text: str, name: str) -> bool:
     return bool(re.search(rf"\b{phrases(name)}", text, re.IGNORECASE))
 
 
-def without_lead_in(text: str) -> str:
-    """For saying back and comparing. What is stored keeps its "oh, by the way"."""
+def without_asides(text: str) -> str:
+    """For saying back and comparing. What is stored keeps its "oh, by the way" and its "remember that for me"."""
     opening = rf"(?:(?:{phrases('lead_in')}|{phrases('request')}|{phrases('mistaken')})[ ,:.!–—-]+)*"
-    return re.sub(f"^{opening}", "", text, count=1, flags=re.IGNORECASE) or text
+    told = parted(text)[1]
+    return re.sub(f"^{opening}", "", told, count=1, flags=re.IGNORECASE) or told
 
 
 def subject_of(text: str) -> str:
     """The words before its verb: "the spare key", "Sam's locker". Empty for a pronoun, or if it is not plain."""
-    tokens = list(_TOKEN.finditer(text := without_lead_in(text)))[: _LONGEST_SUBJECT + 2]
+    tokens = list(_TOKEN.finditer(text := without_asides(text)))[: _LONGEST_SUBJECT + 2]
     words = [fold(token[0]) for token in tokens]
     if not words or words[0] in listed("pronouns", "copulas", "auxiliaries", "asking") or words[0] in ("that", "there"):
         return ""
@@ -83,7 +85,7 @@ def subject_of(text: str) -> str:
 
 def value_of(text: str) -> str:
     """What it says of its subject, less the verb: "9082" of "they changed the code, it's 9082 now"."""
-    said = without_lead_in(text)
+    said = without_asides(text)
     last = re.split(r"(?i)\b(?:is|are)\b|\b(?:it|that)['’]s\b|[:=]", said)
     rest = last[-1] if len(last) > 1 else said[len(subject_of(said)) :].strip().partition(" ")[2]
     return one_line(re.sub(rf"(?i)\b{phrases('changed')}", "", rest))
@@ -91,7 +93,7 @@ def value_of(text: str) -> str:
 
 def pronoun_in(text: str) -> str:
     """The "she" or "it" that comes before anything that it could stand for."""
-    for at, word in enumerate(re.findall(r"[^\W\d]+", without_lead_in(text))[:5]):
+    for at, word in enumerate(re.findall(r"[^\W\d]+", without_asides(text))[:5]):
         if word.lower() in (*_PERSON, *_THING):
             return str(word.lower())
         if word.lower() in listed("determiners") - {"that"} or (
@@ -180,7 +182,7 @@ def _cut(text: str, joint: re.Pattern[str]) -> list[str]:
 
 def _has_verb(text: str) -> bool:
     """And something after it, so "Sam and Priya" is not cut, nor "I told Sam and Priya is cross"."""
-    said = without_lead_in(text)
+    said = without_asides(text)
     leads_up = has_phrase(said, "changed") and len(keywords(said)) == 1  # "We've swapped, and Jo cooks."
     return _has_subject(said) and len(plain_words(said[len(subject_of(text)) :])) > 1 and not leads_up
 

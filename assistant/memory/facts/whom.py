@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from assistant.english import lexicon
-from assistant.memory.facts.statements import names_in, subject_of, without_lead_in
+from assistant.memory.facts.statements import names_in, subject_of, without_asides
 from assistant.memory.facts.terms import plain_words, speaker_of
 from assistant.memory.facts.words import listed
 from assistant.text import fold
@@ -40,15 +40,11 @@ def is_mine(text: str) -> bool:
     return not {*listed("first_person"), "we", "us", "our", "ours"}.isdisjoint(plain_words(text))
 
 
-def names_an_owner(statement: str) -> bool:
-    return bool(re.search(r"['’]s \w", subject_of(statement)))
-
-
 def is_anothers(statement: str, question: str) -> bool:
     """As "Ana's dog is Rex" is, to "what's my dog called?" or "what's Ben's?". Not so "Ana is my boss"."""
-    speaker, said = speaker_of(without_lead_in(statement))
+    speaker, said = speaker_of(without_asides(statement))
     subjects = proper_names(speaker or ("" if is_mine(said) else subject_of(said)))
     if re.search(r"\bwho", question, re.IGNORECASE) and not speaker:  # The subject may be the very answer.
         owns = not re.search(r"\bwhose\b", question, re.IGNORECASE)
-        subjects = subjects if owns and names_an_owner(said) else []
+        subjects = subjects if owns and re.search(r"['’]s \w", subject_of(said)) else []
     return bool(subjects) and not names_any(question, subjects)

@@ -13,7 +13,7 @@ from assistant.memory.facts.statements import (
     sentences_of,
     statements_of,
     subject_of,
-    without_lead_in,
+    without_asides,
 )
 from assistant.memory.facts.terms import keywords, plain_words
 from assistant.memory.facts.words import listed
@@ -24,9 +24,10 @@ _LONGEST_LASTING = 24  # Words.
 def is_chatter(text: str) -> bool:
     """Such as "ok", "hmm let me think", "I'm tired", "nice weather"."""
     passing = {stem(word) for word in listed("passing")}
-    told = [word for word in keywords(without_lead_in(text)) if word not in passing]
+    said = without_asides(text)
+    told = [word for word in keywords(said) if word not in passing]
     dated = not listed("months").isdisjoint(word.lower() for word in text.split()[1:] if word.istitle())
-    return not (told or dated) or text.endswith("?") or (len(plain_words(text)) == 1 and text.isalpha())
+    return not (told or dated) or said.endswith("?") or (len(plain_words(text)) == 1 and text.isalpha())
 
 
 def only_names_a_thing(text: str) -> bool:
@@ -58,7 +59,7 @@ def lasting_statements(text: str, *, noted: bool = False) -> list[Statement]:
             continue
         parts = [sentence] if noted and subject_of(sentence) else re.split(r", | [-–—] ", sentence)
         for each in (each for part in parts for each in statements_of(part)):
-            said, before = without_lead_in(each.text), names_in(text[: text.find(each.quote)])
+            said, before = without_asides(each.text), names_in(text[: text.find(each.quote)])
             person = before[0] if is_personal(pronoun_in(said)) and len(set(before)) == 1 else ""
             subject = subject_of(said)
             lasting = has_phrase(said, "lasting") and (subject or person or plain_words(said)[:1] == ["i"])

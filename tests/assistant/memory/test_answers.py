@@ -317,8 +317,36 @@ def test_what_the_user_says_of_themselves_is_not_linked_to_the_last_subject(me):
         ("The router is behind the sofa", "Felix is here to fix it, where is the wifi router?"),
         ("The door code for the house is 5519", "We're all outside with our beds, what's the door code?"),
         ("The code for dad's key safe is 2958", "I'm stood on the doorstep, what's the key safe code?"),
+        ("The code for dad's key safe is 2958", "im stood on the doorstep whats the key safe code"),
+        ("The letting agent is Philippa", "need to email the letting agent, whats her name"),
+        ("The wifi password is otter99", "Can you send me the wifi password?"),
     ],
 )
 def test_chatter_and_passers_by_are_no_part_of_a_question(me, told, question):
     me.tell(told)
     assert me.ask(question).reply == f"{told}."
+
+
+def test_the_second_look_leaves_out_what_was_only_told_at_the_same_time(me):
+    tell(me, "My brother is Martin", "My sister is Judith", "The code for Dad's key safe is 2958", "The nurse is Bea")
+    result = me.ask("I'm stood on the doorstep, what's the key safe code?")
+    assert (result.status, result.reply) == ("done", "The code for Dad's key safe is 2958.")
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("I used to know this, who's the vet?", "Lee"),
+        ("I know I was told yesterday, who is our current vet?", "Lee"),
+        ("We used to have another vet, who was it?", "Ruiz"),
+    ],
+)
+def test_the_tense_of_chatter_does_not_choose_the_version(me, question, name):
+    tell(me, "The vet is Dr Ruiz", "The vet is Dr Lee now")
+    result = me.ask(question)
+    assert (result.status, [each for each in ("Ruiz", "Lee") if each in result.reply]) == ("done", [name])
+
+
+def test_words_about_a_password_are_quoted_when_that_very_password_is_asked_for(me):
+    me.tell("The wifi password is taped under the router")
+    assert "under the router" in me.ask("What's the wifi password?").reply

@@ -97,7 +97,7 @@ def test_the_longest_turns_are_declined_and_keep_nothing(me):
 
 
 def test_words_with_both_i_and_you_are_quoted_as_they_were_said(me):
-    words = "The lockbox is 2580, I'm telling you in case I forget"
+    words = "The lockbox is 2580, I'm trusting you with it"
     assert me.tell(words).reply.startswith(f"Got it: “{words}”")
 
 
