@@ -34,7 +34,8 @@ def to_you(text: str) -> str:
             return "you'" + ("re" if short.lower() == "m" else short)
         return f"you {({'am': 'are', 'was': 'were'}).get(verb, _AS_YOU.get(verb, verb))}" if verb else "you"
 
-    return _WE.sub(lambda found: _AS_YOU[found[1].lower()], _I.sub(swap, text))
+    swapped = _WE.sub(lambda found: _AS_YOU[found[1].lower()], _I.sub(swap, text))
+    return re.sub(r"(?<=\w\w[.!?] )you", "You", swapped)
 
 
 def to_name(text: str, name: str) -> str:

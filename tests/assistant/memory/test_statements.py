@@ -105,3 +105,7 @@ def test_a_pronoun_means_who_was_last_spoken_of_unless_the_question_says_who():
     assert read_question("Sorry, what's his number?", "Sam").text == "Sorry, what's Sam's number?"
     for words in ("What is his name, the butcher?", "Inspector. What's his name?"):
         assert read_question(words, "Sam").text == words
+
+
+def test_a_later_sentence_keeps_its_capital_when_it_is_turned_round():
+    assert to_you("Jo is late. I waited until 5 p.m. my time.") == "Jo is late. You waited until 5 p.m. your time."
