@@ -30,7 +30,8 @@ _ASIDES = ("none", "hello", "thanks", "yes", "no", "answer")
 
 def resolve(request: Request, context: Context) -> Commands:
     """Whole commands, or else one question or refusal."""
-    frames, place = tuple(_following_on(frame, context) for frame in _to_the_point(request.frames)), 0
+    told = (part for frame in _to_the_point(request.frames) for part in _move_and_rule(frame))
+    frames, place = tuple(_following_on(frame, context) for frame in told), 0
     if len(frames) > MAX_FRAMES or sum(len(frame.slots) for frame in frames) > MAX_SLOTS:
         limit = f"{MAX_FRAMES} entries, or {MAX_SLOTS} names and figures"
         return (Decline(f"A turn can hold at most {limit}, so I recorded nothing. Tell me a few at a time."),)
@@ -92,6 +93,15 @@ def _following_on(frame: Frame, context: Context) -> Frame:
         case Remember() if not frame.first("thing"):
             return replace(frame, act="fact")
     return replace(frame, act="recall") if frame.first("thing") and len(frame.slots) == 1 else frame
+
+
+def _move_and_rule(frame: Frame) -> tuple[Frame, ...]:
+    """One that says who moved and how a thing is split now does both, whichever act it was given."""
+    moves, splits = frame.first("joins", "leaves"), frame.first("thing") and frame.first("sharer")
+    if not (frame.act in ("move", "rule") and moves and splits):
+        return (frame,)
+    move = replace(frame, act="move", slots=frame.all("joins", "leaves", "date", "group"))
+    return move, replace(frame.without("joins", "leaves", "date"), act="rule")
 
 
 def _only_goes_on(frame: Frame, before: Frame) -> bool:

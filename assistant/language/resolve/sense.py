@@ -34,9 +34,7 @@ def sense_of(request: Request, commands: Commands, context: Context) -> float:
     """1 unless something about it is odd."""
     frames = (_of_a_frame(frame, commands, context) for frame in request.frames if frame.act in _OF_ENTRIES)
     outcomes = (_of_a_command(command, request, context) for command in commands)
-    moves = (frame for frame in request.frames if frame.act == "move")
-    terms = [_UNLIKELY for move in moves if move.first("thing") and move.first("sharer")]  # It would drop a rule.
-    return prod(factor for factors in (*frames, terms, *outcomes) for factor in factors)
+    return prod(factor for factors in (*frames, *outcomes) for factor in factors)
 
 
 def _of_a_frame(frame: Frame, commands: Commands, context: Context) -> Iterator[float]:

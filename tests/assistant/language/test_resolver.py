@@ -53,6 +53,16 @@ def test_somebodys_half_of_a_bill_is_their_share_and_not_half_of_their_debt(quip
     assert balances(say(quipu, f"settle: {whose} [half](part) of the [rent](thing)"))["Jo"] == "-50.00"
 
 
+@pytest.mark.parametrize("act", ["move", "rule"])
+def test_a_move_and_a_rule_in_one_frame_are_both_carried_out(quipu, act):
+    say(quipu, "who: my [roommates](label) are [Jo](person) and [Kit](person)")
+    told = "[Jo](leaves) left and [Mo](joins) came. Split [wine](thing) between [me](sharer) and [Mo](sharer)"
+    assert say(quipu, f"{act}: {told}").status == "done"
+    assert balances(say(quipu, "expense: [wine](thing) [20](amount)")) == {"me": "10.00", "Mo": "-10.00"}
+    shared = say(quipu, "expense: [soap](thing) [9](amount) with [the roommates](sharer)")
+    assert set(shared.to_json()["entries"][0]["shares"]) == {"me", "Kit", "Mo"}
+
+
 def test_only_an_answer_answers(quipu):
     say(quipu, "loan: [I](payer) lent [Jin](owes) [100](amount)")
     assert say(quipu, "payment: [Tom](payer) paid [me](owes)").reply == "How much did Tom pay?"
