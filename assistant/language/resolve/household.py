@@ -14,7 +14,6 @@ from assistant.english.lexicon import is_ordinary, wordlist
 from assistant.language.resolve.amounts import currency_of
 from assistant.language.resolve.people import (
     is_spelled_out,
-    is_word_for_people,
     label_as_said,
     mentioned,
     name_as_said,
@@ -30,24 +29,10 @@ from assistant.text import fold
 def who(frame: Frame, scope: Scope) -> Commands:
     """ "My roommates are Sam and Priya", "Lena is my sister"."""
     worded = (slot for slot in frame.slots if slot.role != "label" or fold(slot.text) not in wordlist("grammar"))
-    frame = _with_unmarked_labels(replace(frame, slots=tuple(worded)))
+    frame = replace(frame, slots=tuple(worded))
     if len(labels := [slot for slot in frame.all("label") if not _is_the_home(slot.text)]) > 1:
         return tuple(command for part in _by_label(frame, labels) for command in _labelled(part, scope))
     return _labelled(frame, scope)
-
-
-def _with_unmarked_labels(frame: Frame) -> Frame:
-    """Several people need a word for several: "Derek is my ex. We have two kids, Maisie and Owen"."""
-    labels = frame.all("label", "group")
-    if labels and (len(frame.all("person")) <= len(labels) or any(is_plural_label(each.text) for each in labels)):
-        return frame
-    for found in re.finditer(r"[\w-]+", frame.words):
-        start = frame.start + found.start()
-        free = not any(slot.start <= start < slot.start + len(slot.text) for slot in frame.slots)
-        if free and is_word_for_people(found[0]) and (is_plural_label(found[0]) or not labels):
-            slots = (*frame.slots, Slot("label", found[0], start))
-            return replace(frame, slots=tuple(sorted(slots, key=lambda slot: slot.start)))
-    return frame
 
 
 def _labelled(frame: Frame, scope: Scope) -> Commands:

@@ -25,7 +25,6 @@ from assistant.language.resolve.teaching import FOR_EVERYONE
 
 _REMEMBER = r"(remember|don['’]?t forget|(?:make a )?note|keep (?:\w+ )?in mind)\b"
 _TOLD_TO = re.compile(rf"\W*(?:\w+\W+){{0,3}}?{_REMEMBER}", re.I)
-_TOLD_TO_AFTERWARDS = re.compile(rf"[,.] (?:\w+ ){{0,3}}{_REMEMBER}(?: (?:that|this|it|for|me|please))*\?$", re.I)
 
 
 def reply(name: str) -> str:
@@ -36,11 +35,9 @@ def fact(frame: Frame, scope: Scope) -> Commands:
     words = frame.words
     if everyone := FOR_EVERYONE.search(words):
         return (Remember(words[everyone.end() :] or words, explicit=True, shared=True),)
-    told_to, afterwards = _TOLD_TO.match(words), frame.act == "fact" and _TOLD_TO_AFTERWARDS.search(words)
+    told_to = _TOLD_TO.match(words)
     if told_to and words.endswith("?"):  # A polite request is no question.
         return (Remember(words[told_to.start(1) : -1], explicit=True),)
-    if afterwards and not told_to:
-        return (Remember(words[: afterwards.start()], explicit=True),)
     if frame.act == "fact" and scope.context.hearing:  # Nor is a voice that rises.
         words = words.removesuffix("?")
     return (Remember(words, explicit=bool(told_to)),)

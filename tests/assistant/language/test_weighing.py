@@ -89,3 +89,10 @@ def test_an_entry_that_cannot_be_found_is_not_replaced_by_the_latest(quipu):
 def test_a_question_about_something_told_is_put_to_memory(facts, kind):
     words = "when is the grant due?"
     assert isinstance(with_rival(f"bills: {words}", f"recall: {words}", 0.3, replace(BLANK, facts=facts)), kind)
+
+
+def test_a_part_goes_to_the_one_person_who_is_named_again_before_it():
+    line = "expense: [I](payer) paid [80](amount) for [wine](thing) with [Sam](sharer{}) and [Jo](sharer 1), Jo pays {}"
+    both, one = (line.format(link, "[30](part 1)") for link in (" 1", ""))
+    shares = with_rival(both, one, 0.45).shares
+    assert {share.person for share in shares if share.exact} == {"Jo"}
