@@ -148,7 +148,9 @@ def _frames(text: str, words: Sequence[Word], scores: Scores, choice: _Choice) -
     frames, shared = [], {word for word in slots if _has(choice, word, "every_frame")}
     for first, end in _pieces(choice):
         act = choice.act[1] if choice.act and choice.act[0] == first else scores.acts[first:end].mean(axis=0).argmax()
-        own = map(slots.__getitem__, sorted(shared | (slots.keys() & range(first, end))))
+        within = slots.keys() & range(first, end)
+        filled = {slots[word].role for word in within}  # What a frame says for itself overrules what is said of all.
+        own = map(slots.__getitem__, sorted(within | {word for word in shared if slots[word].role not in filled}))
         start = words[first].start
         frames.append(
             Frame(ACTS[act], text[start : words[end - 1].end], () if ACTS[act] in UNMARKED else tuple(own), start)

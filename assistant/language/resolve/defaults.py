@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from assistant.commands.context import Context, KnownRule
 from assistant.commands.money import ME, Expense, Share
@@ -23,6 +24,7 @@ from assistant.english.categories import (
 )
 from assistant.english.lexicon import is_ordinary, wordlist
 from assistant.language.home import residents, stays_at_home
+from assistant.language.resolve.names import is_near
 from assistant.language.resolve.parts import without
 from assistant.language.resolve.scope import Scope
 from assistant.language.rules import applies, describe, in_force, rule_day, strongest, whom, you
@@ -115,6 +117,7 @@ def split_rule(expense: Expense, scope: Scope) -> KnownRule | None:
         hinted = other in spoken_of or any(belongs(category_named(word), other.rule.category or "") for word in aside)
         possible = (
             hinted
+            or _is_misspelt(other.rule.subject, expense.description)
             or _is_for_a_dependant(other.rule, scope.words, context)
             or _may_apply(other.rule, expense, scope.words)
         )
@@ -201,6 +204,13 @@ def _may_apply(rule: Rule, expense: Expense, said: str) -> bool:
         and not categories_of(expense.description)
         and (is_open(rule.category) or (dear_enough and _may_be_a_brand(expense.description)))
     )
+
+
+def _is_misspelt(subject: str, description: str) -> bool:
+    """A slip in either, as in "mortage", would lose the rule in silence."""
+    pairs = product(*(key_words(text) for text in (subject, description)))
+    odd = key_words(" ".join(word for word in f"{subject} {description}".lower().split() if not is_ordinary(word)))
+    return any(one != other and {one, other} & odd and len(one) > 3 and is_near(one, other) for one, other in pairs)
 
 
 def _is_loose(subject: str) -> bool:

@@ -24,7 +24,7 @@ def check_names(commands: Sequence[Command], scope: Scope) -> None:
     """A new name that is one letter or sound from a known one is asked about, as is one that was not clearly heard."""
     known, people, hearing = known_names(scope.context), people_of(commands), scope.context.hearing
     for name in (name for name in people if name != ME and fold(name) not in known):
-        near = {person for word, person in known.items() if person not in (ME, *people) and _is_near(fold(name), word)}
+        near = {person for word, person in known.items() if person not in (ME, *people) and is_near(fold(name), word)}
         if not hearing and (guessed := _spelled_by_ear(name, people, near, scope.context)):
             raise _respelling(name, guessed)
         if meant := sorted(near):
@@ -42,7 +42,7 @@ def check_names(commands: Sequence[Command], scope: Scope) -> None:
 def _spelled_by_ear(name: str, beside: Sequence[str], near: set[str], context: Context) -> str | None:
     """The one person whom a typed name may be the true spelling of. An ear strays further than a thumb."""
     guessed = [person for person in context.spelled_by_ear if person not in beside]
-    further = {person for person in guessed if len(name) > 4 and _is_near(fold(name), fold(person), letters=2)}
+    further = {person for person in guessed if len(name) > 4 and is_near(fold(name), fold(person), letters=2)}
     meant = near | further
     return next((person for person in guessed if meant == {person}), None)
 
@@ -104,11 +104,11 @@ def _people(command: Command) -> Iterator[str]:
             yield from people
 
 
-def _is_near(one: str, other: str, letters: int = 1) -> bool:
+def is_near(one: str, other: str, letters: int = 1) -> bool:
     from rapidfuzz.distance import OSA  # Slow to load, and seldom needed.
 
     if one.split()[:-1] and one.split()[:-1] == other.split()[:-1]:
-        return len(one.split()[-1]) > 1 and _is_near(one.split()[-1], other.split()[-1])  # Chris P is not Chris T.
+        return len(one.split()[-1]) > 1 and is_near(one.split()[-1], other.split()[-1])  # Chris P is not Chris T.
     return OSA.distance(one, other, score_cutoff=letters) <= letters or _sound(one) == _sound(other)
 
 

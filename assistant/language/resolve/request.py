@@ -21,6 +21,7 @@ from assistant.language.resolve.people import introductions, names_in
 from assistant.language.resolve.referents import last_command
 from assistant.language.resolve.scope import Commands, Doubt, Refusal, Scope, missing
 from assistant.language.resolve.talk import reply
+from assistant.language.who import is_plural_label
 from assistant.limits import MAX_FRAMES, MAX_SLOTS
 from assistant.text import fold
 
@@ -59,6 +60,8 @@ def _read(frame: Frame, scope: Scope) -> Commands:
         scope.confirm(SURE, question)
     if frame.act == "expense" and SURE not in scope.decided and _has_rival_payers(frame, scope):
         scope.confirm("payers", offer(commands, scope.words, scope.context))
+    if frame.act == "who" and _has_a_bystander(frame):
+        scope.confirm(SURE, offer(commands, scope.words, scope.context))
     said = [figures_in(slot.text) for slot in frame.all("amount")]
     if frame.act in ("expense", "loan", "payment") and any(one.isdisjoint(other) for one, other in pairwise(said)):
         raise missing("amount", f"I heard {' and '.join(slot.text for slot in frame.all('amount'))}. How much in all?")
@@ -77,6 +80,14 @@ def _has_rival_payers(frame: Frame, scope: Scope) -> bool:
     payers = frame.all("payer")
     apart = any(other.start - one.start - len(one.text) > len(", and ") for one, other in pairwise(payers))
     return apart and not frame.first("paid") and len(names_in(frame, scope, "payer")) > 1
+
+
+def _has_a_bystander(frame: Frame) -> bool:
+    """A word for one person has people on both sides: "Al is my nephew, and he came with Jo"."""
+    labels, people = frame.all("label"), frame.all("person")
+    if len(labels) != 1 or not people or is_plural_label(labels[0].text) or frame.says("too", "also", "so"):
+        return False
+    return people[0].start < labels[0].start < people[-1].start
 
 
 def _following_on(frame: Frame, context: Context) -> Frame:

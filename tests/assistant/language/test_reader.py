@@ -36,6 +36,11 @@ def test_it_reads_an_act_and_points_to_its_slots():
     assert show(read(parse(line).text).frames) == line
 
 
+def test_an_entry_with_its_own_people_takes_none_from_another():
+    frames = read("Paid £24 for netting, split with Morag, and £15 for canes, split with Yusuf.").frames
+    assert [[slot.text for slot in frame.all("sharer")] for frame in frames] == [["Morag"], ["Yusuf"]]
+
+
 @settings(max_examples=80)
 @given(st.sampled_from([line for line in TURNS if "(amount)" in line]), st.randoms(use_true_random=False))
 def test_no_posted_figure_or_name_is_absent_from_the_words(line, rng):

@@ -63,6 +63,22 @@ def test_a_move_and_a_rule_in_one_frame_are_both_carried_out(quipu, act):
     assert set(shared.to_json()["entries"][0]["shares"]) == {"me", "Kit", "Mo"}
 
 
+@pytest.mark.parametrize(
+    "subject, thing, status",
+    [("mortgage", "mortage", "asked"), ("internt", "internet", "asked"), ("rent", "tent", "done")],
+)
+def test_a_slip_in_spelling_does_not_lose_a_rule_in_silence(quipu, subject, thing, status):
+    say(quipu, f"rule: always split [{subject}](thing) with [Jo](sharer)")
+    assert say(quipu, f"expense: [{thing}](thing) [90](amount)").status == status
+
+
+@pytest.mark.parametrize("link, status", [("and he came with", "asked"), ("and so is", "done")])
+def test_a_word_for_one_person_is_not_given_to_a_bystander_unasked(quipu, link, status):
+    assert say(quipu, f"who: [Al](person) is my [nephew](label), {link} [Jo](person)").status == status
+    quipu.turn("yes")
+    assert {"Al", "Jo"} <= set(quipu.names())
+
+
 def test_only_an_answer_answers(quipu):
     say(quipu, "loan: [I](payer) lent [Jin](owes) [100](amount)")
     assert say(quipu, "payment: [Tom](payer) paid [me](owes)").reply == "How much did Tom pay?"
