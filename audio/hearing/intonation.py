@@ -15,7 +15,7 @@ from audio.downloads import OnProgress, from_hub
 from audio.hearing.recognisers.spectrogram import log_mel
 from audio.samples import RATE, Samples
 
-SECONDS_HEARD = 8
+SECONDS_HEARD, PAUSE_HEARD_SECONDS = 8, 0.16
 # Its makers draw the line at a half, which would hold up more finished turns.
 _UNFINISHED = 0.2
 _REPO, _FILE = "pipecat-ai/smart-turn-v3", "smart-turn-v3.2-cpu.onnx"
@@ -29,7 +29,7 @@ class Intonation:
         self._session = session_of(model)
 
     def sounds_unfinished(self, sound: Samples) -> bool:
-        """`sound` runs a little way into the pause."""
+        """`sound` runs `PAUSE_HEARD_SECONDS` into the pause."""
         last = sound[-SECONDS_HEARD * RATE :]
         padded = np.pad(last, (SECONDS_HEARD * RATE - len(last), 0))
         scaled = (padded - padded.mean()) / np.sqrt(padded.var() + np.float32(1e-7))

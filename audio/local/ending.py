@@ -19,7 +19,8 @@ class Ending(Enum):
 _EXTRA_SECONDS = {Ending.LACKING: 0.5, Ending.TRAILING: 1.6}
 # A clear turn's reply begins this long before the turn ends. A third of it goes on the way through the devices.
 EARLY_SECONDS = 0.35
-INTONATION_SECONDS = 0.16  # How far into a pause it is judged.
+# The voice is judged this long before the turn ends. Any sooner, it would slow recognition on two cores.
+JUDGED_SECONDS = 0.2
 
 
 def ending_of(words: str, hearing: Hearing, outcome: Outcome | None, read: Read = read) -> Ending:

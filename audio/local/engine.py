@@ -20,7 +20,7 @@ from audio.devices.streams import BLOCK_SECONDS
 from audio.engine import Caption, Downloading, Level, MicState, Notice, OnEvent, Problem, StateChanged, TurnFinished
 from audio.hearing.activity import SpeechDetector
 from audio.hearing.interpreting import MAX_SPEECH_SECONDS
-from audio.local.ending import EARLY_SECONDS, INTONATION_SECONDS, Ending, seconds_to_end
+from audio.local.ending import EARLY_SECONDS, JUDGED_SECONDS, Ending, seconds_to_end
 from audio.local.floor import Conversation, Floor, Hearing
 from audio.local.models import Models, problem
 from audio.local.spoken_turn import EndedTurn, PartialTurn, SpokenTurn
@@ -323,8 +323,9 @@ class DeviceEngine:
             self._ready_to_reply()
         if turn.ended or self._detector.paused:  # Any pause may be the last.
             draft = turn.read()
-            if self._detector.quiet_seconds >= INTONATION_SECONDS and turn.addressed:
-                turn.listen_to_its_end(self._models.sounds_unfinished)
+            quiet = self._detector.quiet_seconds
+            if turn.addressed and quiet >= self._settings.silence_ms / 1000 - JUDGED_SECONDS:
+                turn.listen_to_its_end(self._models.sounds_unfinished, quiet)
             if draft.done() and self._has_ended(turn):
                 self._finish(hearing, draft.result())
             elif draft.done() and turn.ending is Ending.CLEAR:

@@ -18,7 +18,7 @@ from assistant.language.understanding import Read, reader_for, unfinished
 from audio.devices.streams import BLOCK_SECONDS
 from audio.engine import CHANNEL
 from audio.hearing.interpreting import after_wake_phrase, hints_for, interpret
-from audio.hearing.intonation import SECONDS_HEARD
+from audio.hearing.intonation import PAUSE_HEARD_SECONDS, SECONDS_HEARD
 from audio.hearing.recognisers.protocol import Hints, Recogniser, Utterance
 from audio.hearing.rehearing import deserves_second_hearing, heard_again
 from audio.hearing.vocabulary import bare, numbers_in, things_bought
@@ -131,9 +131,11 @@ class SpokenTurn:
             self.draft = self._worker.submit(partial(self._make_draft, self._edition))
         return self.draft
 
-    def listen_to_its_end(self, sounds_unfinished: Callable[[Samples], Future[bool] | None]) -> None:
-        """Once in each pause."""
-        self._sounds_unfinished = self._sounds_unfinished or sounds_unfinished(joined(list(self._latest)))
+    def listen_to_its_end(self, sounds_unfinished: Callable[[Samples], Future[bool] | None], quiet: float) -> None:
+        """Once in each pause, which has lasted `quiet` seconds."""
+        if self._sounds_unfinished is None:
+            sound, spare = joined(list(self._latest)), round(max(quiet - PAUSE_HEARD_SECONDS, 0) * RATE)
+            self._sounds_unfinished = sounds_unfinished(sound[: max(len(sound) - spare, 0)])
 
     @property
     def ending(self) -> Ending:

@@ -21,8 +21,7 @@ from assistant.errors import BadInput
 from assistant.settings import load_settings
 from audio.files import FileSpeech, read_audio, write_wav
 from audio.hearing.activity import FRAME, SpeechDetector
-from audio.hearing.intonation import Intonation
-from audio.local.ending import INTONATION_SECONDS
+from audio.hearing.intonation import PAUSE_HEARD_SECONDS, Intonation
 from audio.samples import RATE
 from tests.support.programs import smart_turn
 
@@ -66,7 +65,7 @@ def pauses(folder, noise_db):
     intonation, within, ends = Intonation(smart_turn()), [], []
     for _, sound in in_the_kitchen(folder, noise_db):
         detector, spoken, judged = SpeechDetector(), False, []
-        pause = sound[-round(INTONATION_SECONDS * RATE) :]
+        pause = sound[-round(PAUSE_HEARD_SECONDS * RATE) :]
         for end in range(FRAME, len(sound), FRAME):
             detector.feed(sound[end - FRAME : end])
             if spoken and detector.paused:

@@ -86,6 +86,7 @@ def test_a_voice_that_sounds_unfinished_is_given_longer(quipu, pulse, monkeypatc
     intonation = mock.Mock(**{"sounds_unfinished.return_value": True})
     monkeypatch.setattr("audio.local.models.load_intonation", lambda _: intonation)
     with (
+        mock.patch("audio.local.engine.JUDGED_SECONDS", 600),
         mock.patch.dict("audio.local.ending._EXTRA_SECONDS", {Ending.LACKING: 600}),
         Session(quipu, speak_replies=False, silence_ms=2000) as session,
     ):
