@@ -1,5 +1,6 @@
 """Whether a reading is sure enough to act on. A rival matters only if it could change what is done."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from assistant.commands.frame import Rival
 from assistant.commands.memory import Remember
 from assistant.commands.questions import Request
 from assistant.english.categories import key_words
-from assistant.english.lexicon import is_mostly_unknown
+from assistant.english.lexicon import is_mostly_unknown, wordlist
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.doubts import is_misheard, offered
 from assistant.language.resolve.effects import effect_of, is_personal, is_report, moves_money
@@ -112,12 +113,22 @@ def _only_lacks_a_name(other: _Candidate) -> bool:
     return isinstance(question := other.commands[0], Ask) and question.kind == "who" and other.acts <= _OF_MONEY
 
 
+def _as(act: str, chances: Sequence[tuple[_Candidate, float]]) -> Commands:
+    return next((other.commands for other, chance in chances if other.acts == {act} and chance >= _FAINT), ())
+
+
+def _asks_only_by_its_mark(words: str) -> bool:
+    return words.endswith("?") and wordlist("asking").isdisjoint(re.findall(r"(?:^|[,.] )(\w+)", words.lower()))
+
+
 def _when_nothing_is_done(best: _Candidate, chances: Sequence[tuple[_Candidate, float]], context: Context) -> Commands:
     """What may have been a report of money, or a request, is never just kept as a fact."""
     commands, words = best.commands, best.request.words
-    if best.acts <= _LISTS and any(key_words(words) & key_words(fact) for fact in context.facts):
-        recalls = (other.commands for other, chance in chances if other.acts == {"recall"} and chance >= _FAINT)
-        return next(recalls, commands)  # "When is the grant due?" is about what was told of the grant.
+    known = any(key_words(words) & key_words(fact) for fact in context.facts)
+    if best.acts <= _LISTS and known:  # "When is the grant due?" is about what was told of the grant.
+        return _as("recall", chances) or commands
+    if best.acts == {"recall"} and context.hearing and not known and _asks_only_by_its_mark(words):
+        return _as("fact", chances) or commands  # A recogniser gives a question mark to any voice that rises.
     garbled = isinstance(commands[0], Ask) and commands[0].kind == "amount"
     if not (garbled or isinstance(commands[0], Remember | Decline | Cancel)):
         return commands

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import pytest
 
-from assistant.commands.context import Context, Debt, KnownPerson
+from assistant.commands.context import Context, Debt, Hearing, KnownPerson
 from assistant.commands.dialogue import Ask, Decline
 from assistant.commands.frame import Reading, Rival
-from assistant.commands.memory import Recall
+from assistant.commands.memory import Recall, Remember
 from assistant.commands.money import ME, Expense, Payment
 from assistant.commands.reports import ShowList
 from assistant.language.understanding import interpret
@@ -29,6 +29,20 @@ def with_rival(best, rival, probability, context=BLANK):
 def test_an_unsure_reading_is_offered_whole():
     offer = with_rival(TAXI, "none: Sam got our taxi, 30", 0.4)
     assert offer.text == "Taxi, $30.00, paid by Sam, split with you?"
+
+
+@pytest.mark.parametrize(
+    "words, hearing, facts, command",
+    [
+        ("The key is in the shed?", Hearing(), (), Remember),
+        ("The key is in the shed?", None, (), Recall),
+        ("The key is in the shed?", Hearing(), ("The key is under the mat",), Recall),
+        ("Sorry, is the key in the shed?", Hearing(), (), Recall),
+    ],
+)
+def test_a_spoken_statement_with_a_question_mark_is_kept_only_if_it_is_news(words, hearing, facts, command):
+    context = replace(BLANK, hearing=hearing, facts=facts)
+    assert isinstance(with_rival(f"recall: {words}", f"fact: {words}", 0.35, context), command)
 
 
 def test_a_faint_rival_is_no_reason_to_ask():

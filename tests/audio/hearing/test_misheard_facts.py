@@ -43,5 +43,5 @@ def test_only_the_misheard_word_changes_and_only_for_a_correction(quipu, turns, 
     "words", ["The bins go out on Tuesday night?", "The bins go out on Tuesday night, will you remember that for me?"]
 )
 def test_a_voice_that_rises_still_tells_a_fact(quipu, words):
-    spoken(quipu, words)
-    assert facts(quipu) == ["The bins go out on Tuesday night"]
+    assert spoken(quipu, words).reply == "Got it: the bins go out on Tuesday night."
+    assert [fact.partition(",")[0] for fact in facts(quipu)] == ["The bins go out on Tuesday night"]
