@@ -21,15 +21,16 @@ _MAX_READINGS = 4
 
 @cache
 def _espeak() -> Any:
-    from piper.phonemize_espeak import EspeakPhonemizer
+    """A voice with no model. eSpeak's state is global, and only a voice takes the lock that Piper keeps on it."""
+    from piper import PhonemeType, PiperConfig, PiperVoice
 
-    return EspeakPhonemizer()
+    return PiperVoice(session=None, config=PiperConfig(0, 0, 0, "en-us", {}, PhonemeType.ESPEAK))
 
 
 @lru_cache(8192)
 def _phonemes(word: str) -> tuple[str, ...]:
     unaccented = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
-    sentences = (_espeak().phonemize("en-us", spelling) for spelling in [word, *_RESPELLINGS.get(unaccented, [])])
+    sentences = (_espeak().phonemize(spelling) for spelling in [word, *_RESPELLINGS.get(unaccented, [])])
     return tuple("".join("".join(sentence) for sentence in said).translate(_SAME) for said in sentences)
 
 
