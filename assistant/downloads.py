@@ -25,6 +25,13 @@ _TIMEOUT_S = 30
 _MAX_BYTES = 500 * 2**20  # From outside the hub.
 
 
+class DownloadStopped(Unavailable):
+    """Raised by a `Progress` that wants no more, as when the app closes."""
+
+    def __init__(self) -> None:
+        super().__init__("The download was stopped.")
+
+
 def fetch(repo: str, filename: str, progress: Progress | None = None) -> Path:
     """A file of a model in `assets/downloads.toml`. One that is cached is returned without touching the network."""
     path, sha256 = cached(repo, filename), _pinned(repo, filename)[1]
@@ -162,8 +169,11 @@ def _from_hub(repo: str, filename: str, progress: Progress | None) -> Path:
         path = Path(
             hf_hub_download(repo, filename, revision=revision, local_files_only=offline, tqdm_class=_reporter(progress))
         )
+    except DownloadStopped:
+        raise
     except Exception as error:  # The client lets its HTTP library's errors through, which share no base with its own.
-        status = getattr(getattr(error, "response", None), "status_code", None)
+        refusal = error if hasattr(error, "response") else error.__cause__
+        status = getattr(getattr(refusal, "response", None), "status_code", None)
         cause = f"the hub answered {status}" if status else getattr(error, "strerror", None) or "no connection"
         raise _failed(name, cause) from error
     if sha256:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from assistant.downloads import cached
+from assistant.downloads import DownloadStopped, cached
 from assistant.errors import Unavailable
 from assistant.paths import model_cache
 from assistant.providers.tuned import session_of
@@ -41,6 +41,8 @@ def fetch_intonation(on_progress: OnProgress | None = None) -> Path | None:
     """None if it cannot be had, since voice works without it."""
     try:
         return from_hub(_REPO, _FILE, "Smart Turn", on_progress)
+    except DownloadStopped:
+        return None
     except Unavailable as error:
         _log.warning("Turns will end by their words alone: %s", error)
         with suppress(OSError):

@@ -13,7 +13,7 @@ from functools import partial
 
 from assistant.conversation.assistant import Assistant
 from assistant.conversation.results import TurnResult
-from assistant.errors import Unavailable
+from assistant.downloads import DownloadStopped
 from assistant.settings import Settings
 from audio.devices.rig import Rig
 from audio.devices.streams import BLOCK_SECONDS
@@ -219,7 +219,7 @@ class DeviceEngine:
 
     def _report_progress(self, name: str, done_bytes: int, total_bytes: int) -> None:
         if self._closed:
-            raise Unavailable("The download was stopped.")
+            raise DownloadStopped
         self._emit(Downloading(name, done_bytes, total_bytes))
 
     # Keys

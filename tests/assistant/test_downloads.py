@@ -1,5 +1,8 @@
 import hashlib
+import threading
 import tomllib
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest.mock import Mock
 
 import pytest
 
@@ -54,6 +57,25 @@ def test_a_file_fetched_to_be_converted_is_removed_unless_it_was_there_before(sn
     with downloads.borrowed(REPO, FILE) as path:
         pass
     assert path.is_file()
+
+
+def test_a_download_that_is_stopped_is_not_blamed_on_the_connection(snapshots):
+    with pytest.raises(downloads.DownloadStopped):
+        downloads.fetch(REPO, FILE, Mock(side_effect=downloads.DownloadStopped))
+
+
+def test_a_hub_that_refuses_is_not_blamed_on_the_connection(snapshots, monkeypatch):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(403)
+
+    with HTTPServer(("127.0.0.1", 0), Refusing) as hub:
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{hub.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", address)
+        with pytest.raises(Unavailable, match="the hub answered 403"):
+            downloads.fetch(REPO, FILE)
+        hub.shutdown()
 
 
 def zero_a_stretch(path):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from assistant.errors import BadInput, Unavailable
+from assistant.downloads import DownloadStopped
+from assistant.errors import BadInput
 from assistant.language.reader.model import READER, Reader
 from assistant.providers.judge import TrainedJudge
 from assistant.providers.minilm import MiniLM
@@ -56,7 +57,7 @@ async def warm_up(app: Frame) -> None:
 
 def _report(app: Frame, name: str, done_bytes: int, total_bytes: int) -> None:
     if not app.is_running:
-        raise Unavailable("The download was stopped.")
+        raise DownloadStopped
     app.post_message(Heard(Downloading(name, done_bytes, total_bytes)))
 
 

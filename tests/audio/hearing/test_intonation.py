@@ -38,3 +38,11 @@ def test_a_failed_download_is_tried_again_after_a_week_or_when_asked(tmp_path, m
     os.utime(tmp_path / "smart-turn.failed", (0, 0))
     hub.side_effect = [smart_turn()]
     assert isinstance(load_intonation(), Intonation)
+
+
+def test_a_download_that_was_stopped_goes_on_at_the_next_start(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(intonation, "model_cache", lambda: tmp_path)
+    monkeypatch.setattr(intonation, "from_hub", Mock(side_effect=[downloads.DownloadStopped, smart_turn()]))
+    assert load_intonation() is None
+    assert isinstance(load_intonation(), Intonation)
