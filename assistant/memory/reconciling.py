@@ -2,8 +2,10 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import eq
 
 from assistant.commands.money import ME
 from assistant.english.numbers import figures_in
@@ -21,7 +23,7 @@ from assistant.memory.facts.statements import (
     subject_of,
     without_asides,
 )
-from assistant.memory.facts.terms import keywords, mentions
+from assistant.memory.facts.terms import keywords, meanings, mentions
 from assistant.memory.facts.words import listed
 from assistant.memory.finding import Match, matches
 from assistant.memory.records import USER, Memory
@@ -36,7 +38,9 @@ _ANY_REFERENT = 0.1
 _MOST_RIVALS = 4
 _RIVAL = 0.5  # The score below which a fact is not worth the judge's time.
 _CLOSE_RIVAL = 0.75  # The cosine from which it is worth downloading the judge for.
-_IDLE = frozenset({"is", "are", "am", "s", "m", "re", "the", "a", "an", "that", "still"})
+_IDLE = frozenset({"is", "are", "am", "'s", "'m", "'re", "the", "a", "an", "that", "still"})
+# With its signs, as in "-18", "O+" and "€20". A hyphen within a word, and punctuation, only part words.
+_SIGNED_WORD = re.compile(r"(?:(?<=\w)'|(?<![\w-])-)?[^\s,.;:?'\"‘“”()/…–—-]+(?:-(?![\w-]))?")
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ def relations(change: Change, statement: Statement, recent: Sequence[Memory] = (
     pronoun = pronoun_in(statement.text)
     leans = bool(pronoun) or statement.is_fragment
     recent = [each for each in recent if each.kind == "semantic" and each.topic != "habit"]
-    same = [each.memory for each in close if _wording(each.memory.words) == _wording(statement.text)]
+    same = [each.memory for each in close if eq(*_wordings(statement.text, each.memory.words))]
     for old in same:
         if not leans or old in recent or (statement.person and old.about == statement.person):
             return Relations(repeats=old)
@@ -91,7 +95,7 @@ def _replaced(statement: Statement, rivals: Sequence[Memory], verdict: Verdict) 
         replacing = agreed * replacing.sum() / (agreed.sum() or 1)
     chances = {
         # The judge takes "otters" for "otter" said again. In a password it is not.
-        old: replaces + repeats * _differs_in_last_word(statement.text, old.words)
+        old: replaces + repeats * _differs_slightly(statement.text, old.words)
         for old, replaces, repeats in zip(rivals, replacing, verdict.repeats[-1], strict=False)
     }
     target = max(chances, key=lambda old: chances[old])
@@ -150,13 +154,34 @@ def _meant_by(pronoun: str, earlier: Memory) -> str:
     return (named_in(earlier.text) if is_personal(pronoun) else "") or referent_in(earlier.text)
 
 
+def _wordings(new: str, old: str) -> tuple[list[str], list[str]]:
+    """Currency signs count only if both have one: "20" does not contradict "$20", as "€20" does."""
+    unsigned = ["".join(each for each in text if unicodedata.category(each) != "Sc") for text in (new, old)]
+    ours, theirs = unsigned if unsigned[0] == new or unsigned[1] == old else (new, old)
+    return _wording(ours), _wording(theirs)
+
+
 def _wording(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", fold(with_digits(without_asides(text)))) if word not in _IDLE]
+    """All in which two tellings of one thing must agree."""
+    words = _SIGNED_WORD.findall(with_digits(without_asides(text)).replace("’", "'"))
+    kept, secret = [], "~code" in meanings(text)
+    for at, word in enumerate(words):
+        if secret and re.search(r"\d", word) and re.search(r"[^\W\d]", word):  # All of "Otter99!" may count.
+            kept.append(word)
+        elif fold(word) not in _IDLE or (at and _is_a_value(word, words[at - 1], last=at == len(words) - 1)):
+            kept.append(fold(word).strip("!"))
+    return list(filter(None, kept))
+
+
+def _is_a_value(word: str, before: str, *, last: bool) -> bool:
+    """As the "A" of "gate A" and the "am" of "7 am" are, though they look idle."""
+    return last or (word == "A" and not before.isupper()) or (word.lower() == "am" and before.isdigit())
 
 
 def _adds_nothing(new: str, old: str) -> bool:
     """A repeat is kept only as a source of the old fact, so it must bring no word that could not be found there."""
-    extra = [word for word in _wording(new) if word not in _wording(old)]
+    ours, theirs = _wordings(new, old)
+    extra = [word for word in ours if word not in theirs]
     figures = figures_in(new)
     same_figures = not figures or not figures.isdisjoint(figures_in(old))
     spelled = [word for word in extra if word.isalpha() and (figures_in(word) or word in ("hundred", "thousand"))]
@@ -165,5 +190,8 @@ def _adds_nothing(new: str, old: str) -> bool:
     return same_figures and same_roles and all(word in spelled or word in listed("grammar") for word in extra)
 
 
-def _differs_in_last_word(new: str, old: str) -> bool:
-    return _wording(new)[:-1] == _wording(old)[:-1]
+def _differs_slightly(new: str, old: str) -> bool:
+    """Only in its last word, or in signs and capitals."""
+    ours, theirs = _wordings(new, old)
+    bare = [re.findall(r"\w+", fold(" ".join(words))) for words in (ours, theirs)]
+    return ours[:-1] in (theirs[:-1], theirs) or bare[0] == bare[1]

@@ -25,6 +25,7 @@ def day(year, month, number=1):
         ("Sam is vegetarian", "Sam is not vegetarian", ["Sam is not vegetarian"]),
         ("Sam lives in Boston", "Sam moved to Denver", ["Sam moved to Denver"]),
         ("rent is 1800", "rent is 1900", ["rent is 1900"]),
+        ("rent is 1800", "rent is $1800", ["rent is 1800"]),
         ("rent is 1800", "rent is eighteen hundred", ["rent is 1800"]),
         ("the wifi password is Otter", "the wifi password is otters", ["the wifi password is otters"]),
         ("Sam is allergic to peanuts", "Sam is allergic to shellfish", None),
@@ -180,3 +181,29 @@ def test_she_is_linked_to_the_name_and_not_to_the_role(me):
     me.tell("My dentist is Dr Patel")
     me.tell("She is away in May")
     assert me.texts()[0] == "She is away in May (about Dr Patel)"
+
+
+@pytest.mark.parametrize(
+    ("told", "old", "new"),
+    [
+        ("My shirt size is {}", "S", "M"),
+        ("My blood type is {}", "O+", "O-"),
+        ("The wifi password is {}", "otter99", "Otter99!"),
+        ("The freezer is set to {} at night", "18", "-18"),
+        ("The freezer is set to {}", "-18", "18"),
+        ("Our parking bay is {}", "12", "12 A"),
+        ("Tia's allowance is {}", "$20", "€20"),
+    ],
+)
+def test_a_sign_a_letter_or_a_capital_can_be_all_that_changes(me, told, old, new):
+    me.tell(told.format(old))
+    me.tell(told.format(new))
+    assert me.texts() == [told.format(new)]
+
+
+@pytest.mark.parametrize("again", ["jo's a part time vet!", "Jo is still a part-time vet.", "JO IS A PART-TIME VET"])
+def test_punctuation_and_small_words_change_nothing(me, again):
+    me.quipu.judge = None
+    me.tell("Jo is a part-time vet")
+    me.tell(again)
+    assert me.texts() == ["Jo is a part-time vet"]
