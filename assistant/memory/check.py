@@ -29,7 +29,9 @@ _INVARIANTS = (
     (
         "a later version that is missing",
         "memories",
-        f"m.replaced_by IS NOT NULL AND NOT EXISTS ({_SEEN} = m.replaced_by)",
+        # A private fact's may be a household's, which another member has erased or which is no longer in use.
+        f"""m.replaced_by IS NOT NULL AND NOT EXISTS ({_SEEN} = m.replaced_by)
+            AND EXISTS (SELECT 1 FROM events e WHERE e.owner = m.owner AND e.subject_id = m.replaced_by)""",
     ),
     ("been archived though pinned", "memories", "m.pinned AND m.archived"),
 )

@@ -66,7 +66,7 @@ def keep(
     # A link would show the household some words of a private fact.
     related = relations(change, statement, [each for each in recent if each.shared or not shared], judged=judged)
     if (same := related.repeats) and (same.shared or not shared):
-        return Written(reinforce(change, same, telling, pinned=pinned), "confirmed")
+        return Written(reinforce(change, same, telling, pinned=pinned, cited=same.shared == shared), "confirmed")
     rivals = [same] if same else related.replaces
     about = "" if shared and related.follows and not related.follows.shared else related.about
     said_at, source = telling.at or change.at, telling.source or change.source
@@ -125,7 +125,10 @@ def put_right(change: Change, statement: Statement, telling: rows.Telling, mishe
     return Written(new, "replaced", (old,))
 
 
-def reinforce(change: Change, memory: Memory, telling: rows.Telling, *, pinned: bool = False) -> Memory:
+def reinforce(
+    change: Change, memory: Memory, telling: rows.Telling, *, pinned: bool = False, cited: bool = True
+) -> Memory:
+    """A private telling is not `cited` for a shared fact: every member can read its sources' words and file names."""
     surer = max(memory.confidence, telling.confidence)
     change.tx.run(
         """UPDATE memories SET confidence = ?, pinned = ?, archived = ?, uses = uses + 1, used_day = ?
@@ -137,7 +140,8 @@ def reinforce(change: Change, memory: Memory, telling: rows.Telling, *, pinned: 
         memory.owner,
         memory.id,
     )
-    rows.add_source(change, memory.owner, memory.id, telling)
+    if cited:
+        rows.add_source(change, memory.owner, memory.id, telling)
     change.log(memory.owner, "memory.confirmed", memory.id)
     return rows.memory_with_id(change, memory.id)
 

@@ -1,10 +1,13 @@
 """What "forget…" erases, and when it asks first."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.commands.context import CONFIRM, OpenQuestion
 from assistant.commands.memory import Forget
 from assistant.conversation.outcome import Outcome, Turn, asked
+from assistant.english import lexicon
 from assistant.memory import forgetting, sweep
 from assistant.memory.records import Memory
 from assistant.store.free_text import TURNS
@@ -28,7 +31,8 @@ def forget_subject(command: Forget, about: str, found: Sequence[Memory], turn: T
     # Words that name a fact mean the fact, and not the rules or entries that happen to share them.
     told = [memory for memory in found if memory.topic not in ("entry", "habit", "insight")]
     if told and not command.everywhere:
-        return _forget_told(command, about, [each for each in told if each.kind != "procedural"] or told, turn)
+        facts = [each for each in told if each.kind != "procedural"] or told
+        return _forget_told(command, about, _with_the_name(about, facts) or facts, turn)
     mentions = forgetting.mentions_of(change, about)
     kept = [each for each in mentions if each.place is not TURNS]
     if kept:
@@ -45,9 +49,17 @@ def forgotten(what: str, remains: str) -> Outcome:
     return Outcome(f"I've forgotten {what}" + (f". {remains}" if remains else ", for good."), unrecorded=True)
 
 
+def _with_the_name(about: str, found: Sequence[Memory]) -> list[Memory]:
+    """For a name that is also a word: to forget Mark is not to forget the mark on the wall."""
+    both = about.isalpha() and about.istitle() and lexicon.is_ordinary(about.lower())
+    return [each for each in found if both and re.search(rf"\b{about}\b", each.text)]
+
+
 def _forget_told(command: Forget, about: str, doomed: Sequence[Memory], turn: Turn) -> Outcome:
     if not turn.confirmed and len(doomed) > _ERASED_UNASKED:
-        return _ask_first(counted(len(doomed), "memory", "memories"), command, turn)
+        # This turn names them, so it has to go when they do.
+        question = _ask_first(counted(len(doomed), "memory", "memories"), command, turn)
+        return replace(question, used=tuple(memory.id for memory in doomed))
     forgetting.erase(turn.change, [memory.id for memory in doomed])
     what = "that" if len(doomed) == 1 else f"{len(doomed):,} things about that"
     return forgotten(what, forgetting.what_remains(turn.change, about))

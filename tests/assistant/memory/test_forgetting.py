@@ -6,10 +6,13 @@ import pytest
 
 from assistant.commands.dialogue import Decline
 from assistant.errors import NotFound
+from assistant.memory.browsing import list_memories
+from assistant.memory.check import faults
 from assistant.memory.consolidation import consolidate
 from assistant.memory.forgetting import erase, erase_everything
 from assistant.memory.importing import import_file
 from assistant.memory.recall import Scope, search_memories
+from assistant.memory.rows import sources_of
 from assistant.memory.semantic import write_facts
 from tests.support.ledger import bill
 from tests.support.stored import everything_stored
@@ -120,3 +123,47 @@ def test_an_agent_taking_back_its_own_fact_leaves_the_users_words(me):
     [written] = me.change(write_facts, "the door code is 1", source="agent:butler")
     me.change(erase, [written.memory.id], source="agent:butler")
     assert me.read(lambda view: view.tx.column("SELECT words FROM turns")) == ["I paid 12 for a door code sticker"]
+
+
+def test_a_private_note_that_repeats_a_shared_fact_is_not_shown_with_it_and_does_not_take_it_along(members, tmp_path):
+    ana, ben = members
+    ana.tell("The gate code is 5521", shared=True)
+    (tmp_path / "moving-out.md").write_text("- The gate code is 5521\n")
+    import_file(ben.quipu, tmp_path / "moving-out.md", user="ben")
+    ben.tell("The gate code is 5521")
+    assert [source.told_by for source in ana.read(sources_of, ana.facts()[0])] == ["me"]
+    ben.change(erase, [note.id for note in ben.read(list_memories, "episodic")])
+    assert ana.texts() == ["The gate code is 5521"]
+
+
+def test_a_private_version_is_sound_when_another_member_erases_the_shared_one_that_replaced_it(members):
+    ana, ben = members
+    ana.tell("The plumber is Pete")
+    ana.tell("The plumber is Raj now", shared=True)
+    ben.forget("the plumber")
+    assert ana.read(faults) == []
+
+
+def test_the_check_finds_a_later_version_that_has_gone_from_its_own_chain(talker):
+    ana = talker("ana")
+    ana.tell("The plumber is Pete")
+    ana.tell("The plumber is Raj now")
+    ana.change(lambda change: change.tx.run("DELETE FROM memories WHERE state = 'current'"))
+    assert "1 memory has a later version that is missing." in ana.read(faults)
+
+
+def test_the_request_that_waited_for_a_yes_is_erased_too(me):
+    for thing in ("tea", "jazz", "chess", "olives"):
+        me.tell(f"Zqelda likes {thing}")
+    assert me.forget("Zqelda").status == "asked"
+    me.say("yes")
+    assert "zqelda" not in everything_stored(me.quipu).lower()
+
+
+def test_forgetting_a_name_spares_the_ordinary_word_and_says_so(me):
+    me.tell("Mark is a baker")
+    me.tell("The wall has a mark on it")
+    assert "also in 1 memory" in me.forget("Mark").reply
+    assert me.texts() == ["The wall has a mark on it"]
+    me.forget("Mark")
+    assert me.texts() == []
