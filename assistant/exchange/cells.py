@@ -31,6 +31,7 @@ _DASHES = str.maketrans("−–—‐", "----")
 _TIME = re.compile(r"(?:T|,? )\d{1,2}:\d\d.*$")
 _BESIDE_THE_DAY = re.compile(
     r"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +|(?<=\d) +((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*|as of .*)$"
+    r"|^'|^(?i:pending)\W+"
 )
 _NUMERIC_DATE = re.compile(r"(\d{1,4}) ?([-/. 年년]) ?(\d{1,2}) ?[-/. 月월] ?(\d{1,4})[.日일]?")
 _SERIAL_ZERO = date(1899, 12, 30)

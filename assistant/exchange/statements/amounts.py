@@ -15,8 +15,11 @@ _OF_SYMBOL = {symbol: code for code, symbol in SYMBOLS.items() if symbol != "$"}
     "S$": "SGD",
     "zł": "PLN",
     "Kč": "CZK",
+    "TL": "TRY",
+    "₺": "TRY",
+    "Ft": "HUF",
 }
-_UNIT = re.compile(r"(?<![A-Za-z])(?:[A-Z]{3}(?![A-Za-z])|[A-Z]{0,2}[$¥]|kr\b\.?|Rs\b\.?)|[€£₹₩₪₫₱]|zł|Kč")
+_UNIT = re.compile(r"(?<![A-Za-z])(?:[A-Z]{3}(?![A-Za-z])|[A-Z]{0,2}[$¥]|kr\b\.?|Rs\b\.?|TL\b|Ft\b)|[€£₹₩₪₫₱₺]|zł|Kč")
 _SIDE = re.compile(r"(?<![a-z])(cr|dr|db)\.?$|^(cr|dr)\b|(?<=\d) ?([cdhs])$", re.IGNORECASE)
 
 

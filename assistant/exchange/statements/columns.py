@@ -48,6 +48,10 @@ class Columns:
     direction: int | None = None  # It says debit or credit of each row.
     other_amounts: tuple[int, ...] = ()  # Where each currency has a column of its own.
 
+    @property
+    def money(self) -> set[int]:
+        return {at for role, at in self.places.items() if role in MONEY} | set(self.other_amounts)
+
     def cell(self, row: Sequence[str], role: Role) -> str:
         return row[self.places[role]] if role in self.places else ""
 
@@ -55,6 +59,13 @@ class Columns:
 def is_header(row: Sequence[str]) -> bool:
     money, dates = {place for role in MONEY for place in _named(row, role)}, set(_named(row, "date"))
     return bool(money and dates) and len(money | dates) > 1 and not any(is_day(cell) or is_amount(cell) for cell in row)
+
+
+def is_doubled(header: Sequence[str]) -> bool:
+    """Whether it heads tables that stand side by side."""
+    keys = [_key(title) for title in header]
+    firsts = (_named(header, role)[:1] for role in ("date", "amount", "description"))
+    return all(first and keys.count(keys[first[0]]) > 1 for first in firsts)
 
 
 def has_words(header: Sequence[str]) -> bool:
@@ -87,10 +98,14 @@ def with_year(cell: str, year: int) -> str:
 
 def by_heading(header: Sequence[str], rows: Rows) -> Columns | None:
     cells, places = _filled(rows, len(header)), dict[Role, int]()
-    direction = _direction(cells)
+    remarks = {at for at, title in enumerate(header) if _key(title) in _names("remark", "called")}
+    direction = _direction([[] if at in remarks else column for at, column in enumerate(cells)])
+    dated = [row for row in rows[:_SAMPLE] if any(map(is_day, row))]
     for role in get_args(Role):
         free = [at for at in _named(header, role) if at not in places.values() and (at != direction or role == "kind")]
         fitting = [at for at in free if _fits(role, cells[at])]
+        if role == "amount":
+            fitting = [at for at in fitting if not any(_is_running_sum(dated, each, at) for each in fitting)]
         # A column that fits nothing is still the one, so that its first bad cell is reported.
         needed = free[:1] if role in ("date", "amount") else []
         if role in ("debit", "credit") and "amount" not in places:
@@ -103,7 +118,7 @@ def by_heading(header: Sequence[str], rows: Rows) -> Columns | None:
         places = {role: at for role, at in places.items() if role not in ("debit", "credit")}
     elif "amount" in places:
         del places["amount"]
-    if "amount" in places and _is_net(header[places["amount"]]):
+    if "amount" in places and (_is_net(header[places["amount"]]) or _fees_move_nothing(dated, places)):
         places.pop("fee", None)
     worded = any(cells[at] for role, at in places.items() if role in (*_WORDS, "note"))
     if not worded and (wordiest := _wordiest(cells, set(places.values()))) is not None:
@@ -142,6 +157,18 @@ def by_content(rows: Rows) -> Columns | None:
     return Columns(places, next(iter(dates[1:]), None), direction)
 
 
+def unread_amounts(rows: Rows, columns: Columns) -> int | None:
+    """A column with money in just those rows that have none in the columns that are read."""
+    dated = [row for row in rows if is_day(columns.cell(row, "date"))]
+    read, unread = list[Sequence[str]](), list[Sequence[str]]()
+    for row in dated:
+        (read if any(re.search(r"\d", row[at]) for at in columns.money) else unread).append(row)
+    for at in sorted(set(range(len(unread[0]))) - set(columns.places.values())) if read and unread else ():
+        if _is_money([row[at] for row in unread if _moves(row[at])]) and not any(_moves(row[at]) for row in read):
+            return at
+    return None
+
+
 def _filled(rows: Rows, width: int) -> list[list[str]]:
     """Each column's cells that are not empty, in the first rows that have a date."""
     sample = [row for row in rows[:_SAMPLE] if any(map(is_day, row))] or rows[:_SAMPLE]
@@ -172,10 +199,21 @@ def _is_net(heading: str) -> bool:
     return bool(re.search("^net|total", _key(heading)))
 
 
+def _fees_move_nothing(rows: Rows, places: dict[Role, int]) -> bool:
+    """Whether the amounts alone account for the balance. The fee of a row at either end may be in no step of it."""
+    charged = {"fee", "balance"} <= places.keys() and any(_moves(row[places["fee"]]) for row in rows[1:-1])
+    return charged and _is_running_sum(rows, places["amount"], places["balance"])
+
+
+def _is_running_sum(rows: Rows, amount: int, total: int) -> bool:
+    differ = any(row[amount] != row[total] for row in rows)
+    return differ and len(rows) > 2 and _steps_by(rows, amount, total) == len(rows) - 1
+
+
 def _is_money(cells: Sequence[str]) -> bool:
     """Account and cheque numbers have neither a sign nor decimals."""
     written = (unicodedata.normalize("NFKC", cell) for cell in cells)
-    return _mostly(is_amount, cells) and any(re.search(r"^[-+(]|[.,]\d\d?\b|[$€£¥]|E\+0", cell) for cell in written)
+    return _mostly(is_amount, cells) and any(re.search(r"^[-+(]|[.,]\d{1,3}\b|[$€£¥]|E\+0", cell) for cell in written)
 
 
 def _steps_by(rows: Rows, amount: int, balance: int) -> int:
@@ -213,15 +251,17 @@ def _wordiest(cells: list[list[str]], taken: set[int] | set[int | None]) -> int 
 def _named(header: Sequence[str], role: Role) -> list[int]:
     """The columns whose headings can mean this, the likeliest first."""
     ranks = _names(role, "called")
-    exact = sorted((ranks[key], at) for at, title in enumerate(header) if (key := _key(title)) in ranks)
-    loose = _having(header, role) - _having(header, "other") - {at for _, at in exact}
+    called = [at for at, title in enumerate(header) if _key(title) in ranks]
+    # Beside "Amount in EUR", a bare "Amount" is in the shop's currency.
+    exact = sorted(called, key=lambda at: (ranks[_key(header[at])], not currency_named(header[at])))
+    loose = _having(header, role) - _having(header, "other") - set(exact)
     if role in MONEY:
         debits, credits = _having(header, "debit"), _having(header, "credit")
         loose -= debits & credits
         if role == "amount":
             loose -= debits | credits | _having(header, "balance")
-            return [*(at for _, at in exact), *sorted(loose), *sorted(debits & credits), *_currencies_alone(header)]
-    return [at for _, at in exact] + sorted(loose)
+            return [*exact, *sorted(loose), *sorted(debits & credits), *_currencies_alone(header)]
+    return exact + sorted(loose)
 
 
 def _currencies_alone(header: Sequence[str]) -> list[int]:

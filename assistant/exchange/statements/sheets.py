@@ -8,7 +8,15 @@ from itertools import islice
 from assistant.errors import BadInput
 from assistant.exchange.cells import quoted
 from assistant.exchange.statements.amounts import currency_named, is_amount
-from assistant.exchange.statements.columns import MONEY, Columns, by_content, by_heading, has_words, is_day, is_header
+from assistant.exchange.statements.columns import (
+    Columns,
+    by_content,
+    by_heading,
+    has_words,
+    is_day,
+    is_doubled,
+    is_header,
+)
 from assistant.exchange.statements.statement import MAX_TRANSACTIONS, too_many
 from assistant.exchange.tables import DELIMITERS, heading, numbered_rows
 from assistant.inbox.overlap import PASTED
@@ -94,6 +102,8 @@ def _tables(header: list[str], rows: list[Numbered]) -> list[tuple[list[str], li
 
 
 def _under(header: list[str], rows: list[Numbered], delimiter: str) -> Sheet | None:
+    if is_doubled(header):
+        raise BadInput("It has tables side by side. Put them one under another.")
     usual_width = max(len(header), min((len(row) for _, row in rows if _is_transaction(row)), default=0))
     regular = [_padded(row, len(header)) for _, row in rows if len(row) <= usual_width]
     if not (columns := by_heading(header, regular)):
@@ -123,7 +133,7 @@ def _fitted(number: int, row: list[str], width: int, columns: Columns, delimiter
 
 
 def _is_whole(row: list[str], columns: Columns) -> bool:
-    figures = [cell for role in MONEY if (cell := columns.cell(row, role))]
+    figures = [row[at] for at in columns.money if row[at]]
     return bool(figures) and all(map(is_amount, figures))
 
 

@@ -11,6 +11,7 @@ from assistant.exchange.statements.sheets import Sheet
 from assistant.exchange.statements.statement import Reader
 from assistant.inbox.merchants import likely_category, merchant_in
 from assistant.inbox.vocabulary import means, speaks_of
+from assistant.text import counted
 
 OUT, IN = 1, -1
 _SAMPLE = 500
@@ -41,6 +42,11 @@ def money_out(figures: Sequence[Figure], reader: Reader, sheet: Sheet) -> list[D
         return amounts
     if not signed and not reader.choices.purchases:
         ways = _unsigned_ways(figures, sides, of_an_account={"currency", "balance"} <= sheet.columns.places.keys())
+        if sides == {0} and IN in ways and not any(each.plus for each in figures):
+            reader.notes.add(
+                f"Its amounts have no signs, and {counted(ways.count(IN), 'row was', 'rows were')} taken for money in. "
+                "If all are purchases, use --undo, then --purchases positive."
+            )
         return [way * each.amount for way, each in zip(ways, figures, strict=True)]
     positive = _way_of_positive(figures, reader, sheet)
     return [positive * each.amount for each in figures]
@@ -80,11 +86,10 @@ def _unsigned_ways(figures: Sequence[Figure], sides: set[int], *, of_an_account:
 
 
 def _is_plainly_in(figure: Figure, from_a_bank: bool) -> bool:
-    """In a plain sheet of purchases, "deposit for the flat" is money out, and so is a "return ticket"."""
     if means(figure.kind, "direction", "in") or speaks_of(figure.kind, "in"):
         return True
     return _way_said(figure) == IN and (
-        from_a_bank or speaks_of(figure.party, "income") or speaks_of(figure.party, "own")
+        from_a_bank or speaks_of(figure.party, "income") or speaks_of(figure.party, "plainly_in")
     )
 
 
@@ -123,6 +128,8 @@ def _way_said(figure: Figure) -> int:
     words = f"{figure.kind} {figure.party} {figure.category}"
     if means(figure.kind, "direction", "out") or means(figure.kind, "direction", "in"):
         return OUT if means(figure.kind, "direction", "out") else IN
+    if means(figure.party, "rows", "either_way"):
+        return 0
     return IN if speaks_of(words, "in") else OUT if speaks_of(words, "out") else 0
 
 
@@ -146,4 +153,4 @@ def _clear(votes: Counter[int]) -> int:
 
 
 def _sign(amount: Decimal) -> int:
-    return 1 if amount > 0 else -1
+    return (amount > 0) - (amount < 0)

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from assistant.exchange.cells import Numbers, currency_in, is_date
+from assistant.errors import BadInput
+from assistant.exchange.cells import Numbers, currency_in, is_date, quoted
 from assistant.exchange.history import Notes, reading_row
 from assistant.exchange.statements.amounts import currency_named, currency_of, is_amount, printed_in
-from assistant.exchange.statements.columns import MONEY, Role, is_day
+from assistant.exchange.statements.columns import MONEY, Role, is_day, unread_amounts
 from assistant.exchange.statements.days import Days
 from assistant.exchange.statements.sheets import Numbered, Sheet
 from assistant.exchange.statements.signs import IN, OUT, Figure, money_out
@@ -32,6 +33,7 @@ _NOT_A_PERSON = re.compile(r"merchant|card|purchase|transfer|fee", re.IGNORECASE
 
 
 def read_sheet(sheet: Sheet, reader: Reader) -> Statement:
+    _check_all_read(sheet)
     rows = list(_moving_money(sheet, reader.notes))
     if len(rows) > MAX_TRANSACTIONS:
         raise too_many()
@@ -40,6 +42,15 @@ def read_sheet(sheet: Sheet, reader: Reader) -> Statement:
         read_as = listed(f"column {places[role] + 1} as the {role}" for role in ("date", *MONEY) if role in places)
         reader.notes.add(f"It has no headings that Quipu knows, so it took {read_as}.")
     return Statement("the statement", sheet.layout, _Reading(sheet, rows, reader).transactions() if rows else [])
+
+
+def _check_all_read(sheet: Sheet) -> None:
+    if (at := unread_amounts([row for _, row in sheet.rows], sheet.columns)) is not None:
+        title = f" ({quoted(sheet.header[at])})" if sheet.header and sheet.header[at] else ""
+        raise BadInput(
+            f"Some rows have their amount in column {at + 1}{title}, which could be money out or in. "
+            "Put the amounts under one heading, Amount, or under two, Debit and Credit."
+        )
 
 
 def _moving_money(sheet: Sheet, notes: Notes) -> Iterator[Numbered]:
@@ -103,6 +114,9 @@ class _Reading:
         places = sheet.columns.places
         headings = (currency_named(sheet.header[places[role]]) for role in MONEY if sheet.header and role in places)
         self._in_heading = next(filter(None, headings), None)
+        told = reader.choices.currency or reader.remembered(sheet.layout).get("currency")
+        with_fen = (re.search(r"[¥￥].*\.(?!00)\d\d$", self._cell(row, role)) for _, row in rows for role in MONEY)
+        self._in_yuan = told == "CNY" or any(with_fen)
         # Such an amount is what arrived, so the fee is the sender's to add.
         self._after_fees = any("after fees" in fold(title) for title in sheet.header)
         self._usual_sign = {role: self._sign_of_most(role) for role in ("debit", "credit")}
@@ -126,13 +140,13 @@ class _Reading:
         return found
 
     def _currency_named(self, number: int, row: Sequence[str]) -> str | None:
-        """A symbol in the amount comes first, since the column may give the shop's currency."""
+        """The amount's own symbol or heading comes first, since the column may give the shop's currency."""
         printed = next(filter(None, (printed_in(self._cell(row, role)).currency for role in MONEY)), None)
-        cell = self._cell(row, "currency")
-        if cell.strip("$") and not (printed and printed != "JPY"):  # The yuan has the yen's sign.
+        own, cell = printed or self._in_heading, self._cell(row, "currency")
+        if cell.strip("$") and own in (None, "JPY"):  # The yuan has the yen's sign.
             with reading_row(number):
                 return currency_of(cell) or currency_in(cell)
-        return printed or self._in_heading
+        return "CNY" if own == "JPY" and self._in_yuan else own
 
     def _assumed_currency(self, named: Sequence[str | None]) -> str:
         """For the rows that name none. A sheet may put the symbol on its first row alone."""
@@ -215,7 +229,8 @@ class _Reading:
             kind=kind,
             category=words_in(self._cell(row, "category")),
             layout=self._sheet.layout,
-            pending=means(self._cell(row, "status"), "status", "pending") or bool(_PENDING.match(name)),
+            pending=means(self._cell(row, "status"), "status", "pending")
+            or any(map(_PENDING.match, (name, self._cell(row, "date")))),
             between_people=both_named and bool(kind) and not description and not _NOT_A_PERSON.search(kind),
             account=account_in(self._cell(row, "account")),
             reference=reference_in(self._cell(row, "reference")),

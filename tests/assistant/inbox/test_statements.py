@@ -50,6 +50,8 @@ def test_every_row_arrives_with_its_day_and_sign(read, name):
         (HEADER + "2026-03-01,Alpha,-1.00\n2026-03-01,Beta,lots\n2026-03-02,Gamma,-1.00", "Row 3: 'lots' is not an"),
         (HEADER + "2026-03-01,Alpha,1,234.50", "Row 2: '234.50' is past the last column"),
         ("Date,Description,Debit,Credit\n2026-03-01,Alpha,#REF!,\n2026-03-02,Beta,,1.00", "Row 2: '#REF!' is not"),
+        ("Date,Item,Amount,Owed\n2026-03-01,Alpha,1.00,\n2026-03-02,Beta,,2.00", r"column 4 \('Owed'\)"),
+        ("Date,Item,Cost,Date,Item,Cost\n2026-02-01,Alpha,1.00,2026-03-01,Beta,2.00", "side by side"),
         (HEADER, "no transactions"),
         (HEADER + "2026-03-01,Alpha,-1.00\n" * (MAX_TRANSACTIONS + 1), "limit of 20,000 rows"),
         ("<OFX><STMTTRN><TRNAMT>-1.00", "cut short"),
@@ -68,3 +70,8 @@ def test_a_choice_is_remembered_for_files_with_the_same_columns(statement):
     assert again.waiting == 2
     assert "as you said" in again.notes[1]
     assert statement("2026-04-03,Gamma,-1.00", purchases="positive", currency="GBP").already_here == 1
+
+
+def test_money_in_that_is_told_only_by_its_words_is_noted(statement):
+    imported = statement("2026-03-01,Cat food,14.00", "2026-03-02,Cleaner wages,60.00", currency="USD")
+    assert "1 row was taken for money in" in imported.notes[0]
