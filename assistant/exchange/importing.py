@@ -66,6 +66,22 @@ class Imported:
 
 
 @dataclass(frozen=True)
+class TakenBack:
+    count: int
+    decided: int | None = None  # For a statement: those of its rows that stay, having been decided.
+
+    def summary(self, *, dry_run: bool) -> str:
+        if self.decided is None:
+            entries = counted(self.count, "imported entry", "imported entries")
+            return f"{'Would reverse' if dry_run else 'Reversed'} {entries}."
+        if not (self.count or self.decided):
+            return "None of its rows is in the inbox. If it was imported with options, give them again."
+        taken = f"{'Would take' if dry_run else 'Took'} {counted(self.count, 'waiting row')} out of the inbox."
+        stay = counted(self.decided, "decided row stays", "decided rows stay")
+        return f"{taken} {stay}, as do any entries; `quipu inbox undo` takes a batch back." if self.decided else taken
+
+
+@dataclass(frozen=True)
 class _Plan:
     drafts: list[EntryDraft]
     leaving: list[Entry]
@@ -116,6 +132,8 @@ def import_lines(assistant: Session, text: str, *, user: str | None = None) -> I
 def _receive(
     assistant: Session, statement: Statement, choices: Choices, notes: Notes, *, dry_run: bool = False, user: str | None
 ) -> Imported:
+    if ignored := [option for option, given in (("--group", choices.group), ("--prune", choices.prune)) if given]:
+        notes.add(f"It is a statement, so {listed(ignored)} did nothing.")
     if dry_run:
         received = assistant.read(lambda view: receiving.would_receive(view, statement), user=user)
     else:
@@ -135,17 +153,26 @@ def _receive(
     )
 
 
-@in_bulk()
 def undo_import(
     assistant: Session, path: Path, choices: Choices | None = None, *, dry_run: bool = False, user: str | None = None
 ) -> int:
     """Reverse the imported entries that this file has rows for, so that it can be imported afresh. Returns how many."""
+    return take_back(assistant, path, choices, dry_run=dry_run, user=user).count
+
+
+@in_bulk()
+def take_back(
+    assistant: Session, path: Path, choices: Choices | None = None, *, dry_run: bool = False, user: str | None = None
+) -> TakenBack:
     with _about(path):
         history = read_file(path, receiving.reader_for(assistant, _checked(choices or Choices()), Notes(), user))
     if isinstance(history, Statement):
         if dry_run:
-            return len(assistant.read(partial(receiving.still_waiting, statement=history), user=user))
-        return assistant.change(partial(receiving.withdraw, statement=history), user=user, source="import")
+            rows = assistant.read(partial(receiving.rows_here, statement=history), user=user)
+        else:
+            rows = assistant.change(partial(receiving.withdraw, statement=history), user=user, source="import")
+        decided = sum(bool(row.decision) for row in rows)
+        return TakenBack(len(rows) - decided, decided)
 
     def brought(view: View) -> list[Entry]:
         known = matching.match(view, history).known
@@ -159,8 +186,8 @@ def undo_import(
         return len(entries)
 
     if dry_run:
-        return len(assistant.read(brought, user=user))
-    return assistant.change(work, user=user, source="import")
+        return TakenBack(len(assistant.read(brought, user=user)))
+    return TakenBack(assistant.change(work, user=user, source="import"))
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def _text_of(path: Path, choices: Choices, notes: Notes) -> str:
     if not text.strip():
         raise BadInput("It is empty.")
     if guess:
-        notes.add(f"The file is not UTF-8, and was read as {guess}. If names look wrong, give --encoding.")
+        notes.add(f"The file is not UTF-8, and was read as {guess}. If names look wrong, use --undo, then --encoding.")
     return text
 
 

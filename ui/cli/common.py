@@ -19,9 +19,20 @@ if TYPE_CHECKING:
     from assistant.store.session import Session
 
 
-__all__ = ["AsJson", "note_unposted", "open_assistant", "open_session", "parse_day", "print_json", "print_table"]
+__all__ = [
+    "AsJson",
+    "note_misnamed",
+    "note_unposted",
+    "open_assistant",
+    "open_session",
+    "parse_day",
+    "print_json",
+    "print_table",
+]
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_KINDS_OF_FILE = ("csv", "journal", "html", "json", "pdf", "png", "xls", "xlsx", "ods", "docx")
 
 
 def print_json(data: object) -> None:
@@ -46,6 +57,13 @@ def note_unposted(session: Session) -> None:
 
     if due := session.read(lambda view: [bill.name for bill in recurring_bills(view, due_by=view.today)]):
         print(one_line(f"Due, and not counted yet: {listed(due)}. Run `quipu bills post`."), file=sys.stderr)
+
+
+def note_misnamed(destination: str, written: str) -> None:
+    """A program that goes by the name would call the file damaged."""
+    ending = destination.lower().rpartition(".")[2]
+    if ending != written and ending in _KINDS_OF_FILE:
+        print(f"Note: It is a .{written} file, though its name ends in .{ending}.", file=sys.stderr)
 
 
 def parse_day(text: str | None) -> date | None:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from assistant.errors import BadInput
-from assistant.text import counted, one_line
-from ui.cli.common import AsJson, open_assistant, open_session, parse_day, print_json, print_table
+from assistant.text import one_line
+from ui.cli.common import AsJson, note_misnamed, open_assistant, open_session, parse_day, print_json, print_table
 from ui.cli.forms import From, To
 
 if TYPE_CHECKING:
-    from assistant.exchange.importing import Imported
+    from assistant.exchange.importing import Imported, TakenBack
 
 app = typer.Typer()
 
@@ -47,6 +47,7 @@ def export(
     print(one_line(exported.summary), file=sys.stderr if exported.link else sys.stdout)
     if exported.link:
         print(exported.link)
+    note_misnamed(destination, format)
 
 
 @app.command("import")
@@ -70,7 +71,7 @@ def import_(
     """Bring in an export, whole or not at all. What is here already is not added again."""
     from assistant.exchange.files import STDIN
     from assistant.exchange.history import Choices
-    from assistant.exchange.importing import import_file, undo_import
+    from assistant.exchange.importing import import_file, take_back
 
     _check_local(file)
     path = STDIN if str(file) == "-" else file
@@ -87,7 +88,7 @@ def import_(
     )
     with open_assistant() as assistant:
         if undo:
-            _print_undone(undo_import(assistant, path, choices, dry_run=dry_run), dry_run, as_json)
+            _print_undone(take_back(assistant, path, choices, dry_run=dry_run), dry_run, as_json)
             return
         with _progress_bar("Importing") as progress:
             imported = import_file(assistant, path, choices, dry_run=dry_run, progress=progress)
@@ -155,11 +156,11 @@ def _print_imported(imported: Imported, as_json: bool) -> None:
         print(f"Note: {one_line(note)}", file=sys.stderr)
 
 
-def _print_undone(count: int, dry_run: bool, as_json: bool) -> None:
+def _print_undone(taken: TakenBack, dry_run: bool, as_json: bool) -> None:
     if as_json:
-        print_json({"reversed": count, "dry_run": dry_run})
+        print_json({"reversed": taken.count, "dry_run": dry_run})
     else:
-        print(f"{'Would reverse' if dry_run else 'Reversed'} {counted(count, 'imported entry', 'imported entries')}.")
+        print(taken.summary(dry_run=dry_run))
 
 
 @contextmanager

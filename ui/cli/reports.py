@@ -98,8 +98,9 @@ def statement(person: Person, other: Person = "me", as_json: AsJson = False) -> 
         if each.cancelled_minor:
             rows.append(("", "debts that ran in a circle", money(-each.cancelled_minor), money(each.amount_minor)))
         total = f"{agreeing(each.debtor, 'owe', 'owes')} {who(each.creditor)}"
-        heading = ("date", "what", "amount", "balance")
-        print_table([heading, *rows, ("", total, "", money(each.amount_minor))], right=[2, 3])
+        # A script takes each line but the last for an entry.
+        heading = [("date", "what", "amount", "balance")] if sys.stdout.isatty() else []
+        print_table([*heading, *rows, ("", total, "", money(each.amount_minor))], right=[2, 3])
     return None if found else print("Nothing is owed.")
 
 

@@ -7,7 +7,7 @@ import typer
 
 from assistant.errors import BadInput
 from assistant.text import one_line
-from ui.cli.common import AsJson, note_unposted, open_session, print_json, print_table
+from ui.cli.common import AsJson, note_misnamed, note_unposted, open_session, print_json, print_table
 
 app = typer.Typer()
 
@@ -54,6 +54,7 @@ def share(
     print(saved, file=sys.stderr if sent.link else sys.stdout)
     if sent.link:
         print(sent.link)
+    note_misnamed(str(to), "html")
 
 
 @app.command()

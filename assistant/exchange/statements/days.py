@@ -40,7 +40,9 @@ class Days:
         if len({tuple(days) for days in readings.values()}) > 1:
             order, reason = _likeliest(readings, reader, reader.remembered(layout).get("dates"), currencies, varied)
             if order:
-                reader.notes.add(f"The dates were read with {_SAID[order]}, {reason}. If that is wrong, give --dates.")
+                reader.notes.add(
+                    f"The dates were read with {_SAID[order]}, {reason}. If not, use --undo, then --dates."
+                )
         elif readings:
             order = next(iter(readings))
         self._dates = Dates(self._whole.values(), order)

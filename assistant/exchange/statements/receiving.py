@@ -60,15 +60,15 @@ def would_receive(view: View, statement: Statement) -> Received:
     return Received(len(found.new), len(found.known))
 
 
-def still_waiting(view: View, statement: Statement) -> list[InboxRow]:
-    return [row for row in overlap(view, statement.transactions).known if not row.decision]
+def rows_here(view: View, statement: Statement) -> list[InboxRow]:
+    return overlap(view, statement.transactions).known
 
 
-def withdraw(change: Change, statement: Statement) -> int:
-    """Those of its rows that have been decided stay."""
-    rows = still_waiting(change, statement)
-    remove_rows(change, rows)
-    return len(rows)
+def withdraw(change: Change, statement: Statement) -> list[InboxRow]:
+    """Returns all its rows that were here. Those that have been decided stay."""
+    rows = rows_here(change, statement)
+    remove_rows(change, [row for row in rows if not row.decision])
+    return rows
 
 
 def receive(change: Change, statement: Statement, choices: Choices) -> Received:

@@ -53,3 +53,26 @@ def test_a_refused_import_leaves_garbage_collection_on(saved):
 def test_only_an_export_reaches_s3(command):
     with pytest.raises(BadInput, match="reaches S3"):
         quipu_says(command, "s3://flat/books")
+
+
+def test_undoing_a_statement_says_what_went_and_what_stays(saved):
+    file = saved("Date,Description,Amount\n2026-03-01,Alpha,-4.00\n2026-03-02,Beta,-9.00\n")
+    assert "--group did nothing" in quipu_says("import", file, "--group", "Flat").stderr
+    quipu_says("inbox", "mine", json.loads(quipu_says("inbox", "--json").stdout)[0]["id"])
+    assert "give them again" in quipu_says("import", file, "--undo", "--currency", "EUR").stdout
+    undone = quipu_says("import", file, "--undo").stdout
+    assert undone.startswith("Took 1 waiting row out of the inbox. 1 decided row stays")
+
+
+def test_advice_to_read_a_file_again_starts_with_undoing_it(tmp_path):
+    rows = "".join(f"0{day}/02/2026,Café {name},-4.00\n" for day, name in enumerate(["Zoé", "René", "Léa"], 1))
+    (file := tmp_path / "card.csv").write_bytes(f"Date,Description,Amount\n{rows}".encode("cp1252"))
+    notes = quipu_says("import", file).stderr
+    assert "--undo, then --dates" in notes and "--undo, then --encoding" in notes
+
+
+def test_a_file_named_for_another_format_is_noted(quipu, tmp_path):
+    record(quipu, "tea", {"me": 300}, {"Sam": 300})
+    assert "It is a .csv file" in quipu_says("export", tmp_path / "out.xlsx").stderr
+    assert "It is a .html file" in quipu_says("share", "Sam", "--to", tmp_path / "sam.pdf").stderr
+    assert not quipu_says("export", tmp_path / "out.CSV").stderr

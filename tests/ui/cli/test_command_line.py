@@ -99,7 +99,8 @@ def test_the_ledger_can_be_kept_without_a_sentence(run):
     run("pay Sam me 30")
     assert json.loads(run("balances --json")) == {"USD": {"me": "35.00", "Priya": "15.00", "Sam": "-50.00"}}
     assert run("plan").startswith("Sam pays you $35.00. Sam pays Priya $15.00. This differs from the debts")
-    assert run("statement Sam").splitlines()[-1].split() == ["Sam", "owes", "you", "$50.00"]
+    *lines, total = run("statement Sam").splitlines()
+    assert total.split() == ["Sam", "owes", "you", "$50.00"] and all(line[:4].isdigit() for line in lines)
     assert json.loads(run("spending --by group --json"))[0] == {
         "group": "Lisbon",
         "currency": "USD",
