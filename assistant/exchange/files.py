@@ -21,6 +21,7 @@ _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or an archive. Save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
     b"%PDF": "a PDF. Export from the app as CSV or JSON",
+    b"!Type:": "a QIF file. Download the statement as OFX or CSV",
     b"\x1f\x8b": "compressed. Unpack it, or if it is a backup use `quipu restore`",
     b"SQLite format": "a database, not an export",
 }

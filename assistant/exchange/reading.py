@@ -32,7 +32,10 @@ def read_file(path: Path, reader: Reader) -> History | Statement:
     history = None if is_ofx(text) else _history_in(text, reader.choices, reader.home_currency, reader.notes)
     if found := history or read_statement(text, reader):
         return found
-    raise BadInput(f"{_UNKNOWN} Nor is it a statement, with a date and an amount in each row.")
+    raise BadInput(
+        f"{_UNKNOWN} Nor is it a statement, with a date and an amount in each row. "
+        "If it is a sheet, head its columns Date, Description and Amount."
+    )
 
 
 def _text_of(path: Path, choices: Choices, notes: Notes) -> str:

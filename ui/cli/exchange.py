@@ -105,6 +105,8 @@ def backup(
     from assistant.exchange.backup import check_alone, write_backup
 
     _check_local(file)
+    if str(file) == "-":
+        raise BadInput("A backup is not written to standard output. Name a file.")
     with open_session() as session:
         if not all_users:
             session.read(lambda view: check_alone(view, "A backup"))

@@ -10,8 +10,8 @@ from assistant.errors import BadInput
 from assistant.exchange.statements.sheets import Sheet
 from assistant.exchange.statements.statement import Reader
 from assistant.inbox.merchants import likely_category, merchant_in
-from assistant.inbox.vocabulary import means, speaks_of
-from assistant.text import counted
+from assistant.inbox.vocabulary import means, pattern, speaks_of
+from assistant.text import counted, fold
 
 OUT, IN = 1, -1
 _SAMPLE = 500
@@ -97,20 +97,24 @@ def _way_of_positive(figures: Sequence[Figure], reader: Reader, sheet: Sheet) ->
     if told := reader.choices.purchases:
         return OUT if told == "positive" else IN
     sample = figures[:_SAMPLE]
-    said = Counter(_sign(each.amount) * (each.side or _way_said(each)) for each in sample)
+    said = Counter(_sign(each.amount) * (each.side or _way_said(_unnamed(each))) for each in sample)
     shops = Counter(_sign(each.amount) * _is_shop(each) for each in sample if not _way_said(each))
     moved = Counter(way * _sign(figures[at].amount) for at, way in _balance_moves(figures).items())
     if way := _clear(said + said + said + shops) if said[OUT] + said[IN] else 0:
-        return way
+        mostly_in = way * sum(_sign(each.amount) for each in figures) < 0
+        return _noted(way, reader) if mostly_in else way
     if remembered := reader.remembered(sheet.layout).get("purchases"):
         reader.notes.add(f"Purchases were taken to be {remembered}, as you said of this kind of file.")
         return OUT if remembered == "positive" else IN
     if any(each.plus for each in sample) or all(each.amount < 0 for each in figures):
         return IN
     most = Counter(_sign(each.amount) for each in figures)
+    worded = Counter(_sign(each.amount) * _way_said(each) for each in sample)
+    by_most_words = next((way for way in (OUT, IN) if 2 * worded[way] > len(sample)), 0)
     # A balance that rises with the positive amounts may be a card's, whose purchases those are.
     evidence = _clear(shops) if shops[OUT] + shops[IN] > 2 else 0
-    way = evidence or _clear(moved) or _clear(shops) or _clear(most) or (IN if most[-1] > most[1] else 0)
+    way = by_most_words or evidence or _clear(moved) or _clear(shops) or _clear(most)
+    way = way or (IN if most[-1] > most[1] else _clear(worded))
     # The cards that make purchases positive have none of these columns.
     places = sheet.columns.places.keys()
     way = way or (IN if {"payer", "payee"} <= places or {"currency", "reference"} <= places else 0)
@@ -118,9 +122,18 @@ def _way_of_positive(figures: Sequence[Figure], reader: Reader, sheet: Sheet) ->
         raise BadInput(
             "Its purchases could be the positive amounts or the negative. Give --purchases positive or negative."
         )
+    return _noted(way, reader)
+
+
+def _noted(way: int, reader: Reader) -> int:
     taken, other = ("positive", "negative") if way == OUT else ("negative", "positive")
     reader.notes.add(f"Purchases were taken to be the {taken} amounts. If not, use --undo, then --purchases {other}.")
     return way
+
+
+def _unnamed(figure: Figure) -> Figure:
+    """Without the words that may be only part of a name, since one such row would turn the whole file round."""
+    return figure._replace(party=pattern("money", "in_names").sub("", fold(figure.party)))
 
 
 def _way_said(figure: Figure) -> int:

@@ -102,6 +102,13 @@ def _is_dated(cell: str) -> bool:
     return is_date(cell) or is_day(cell)
 
 
+def _ends_in_its_sum(found: Sequence[Transaction]) -> bool:
+    """With a date, "Total" may as well be a petrol station."""
+    if len(found) < 3 or not means(found[-1].party, "rows", "total"):
+        return False
+    return found[-1].amount_minor == sum(each.amount_minor for each in found[:-1])
+
+
 class _Reading:
     def __init__(self, sheet: Sheet, rows: list[Numbered], reader: Reader) -> None:
         self._sheet, self._rows, self._reader, self._cell = sheet, rows, reader, sheet.columns.cell
@@ -137,6 +144,9 @@ class _Reading:
                     found.append(transaction)
                 else:
                     self._reader.notes.about_row("Left out, as no money moved", number)
+        if _ends_in_its_sum(found):
+            self._reader.notes.about_row("Left out, as a balance or a total", self._rows[-1][0])
+            found.pop()
         return found
 
     def _currency_named(self, number: int, row: Sequence[str]) -> str | None:

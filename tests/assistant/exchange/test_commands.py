@@ -76,3 +76,9 @@ def test_a_file_named_for_another_format_is_noted(quipu, tmp_path):
     assert "It is a .csv file" in quipu_says("export", tmp_path / "out.xlsx").stderr
     assert "It is a .html file" in quipu_says("share", "Sam", "--to", tmp_path / "sam.pdf").stderr
     assert not quipu_says("export", tmp_path / "out.CSV").stderr
+
+
+def test_a_backup_to_standard_output_is_refused_and_not_saved_under_a_dash(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(BadInput, match="standard output"):
+        quipu_says("backup", "-")

@@ -52,6 +52,8 @@ def test_every_row_arrives_with_its_day_and_sign(read, name):
         ("Date,Description,Debit,Credit\n2026-03-01,Alpha,#REF!,\n2026-03-02,Beta,,1.00", "Row 2: '#REF!' is not"),
         ("Date,Item,Amount,Owed\n2026-03-01,Alpha,1.00,\n2026-03-02,Beta,,2.00", r"column 4 \('Owed'\)"),
         ("Date,Item,Cost,Date,Item,Cost\n2026-02-01,Alpha,1.00,2026-03-01,Beta,2.00", "side by side"),
+        ("2026-03-01,Alpha,4\n2026-03-02,Beta,9", "head its columns"),
+        ("!Type:Bank\nD03/21/2026\nT-12.40\n^", "a QIF file"),
         (HEADER, "no transactions"),
         (HEADER + "2026-03-01,Alpha,-1.00\n" * (MAX_TRANSACTIONS + 1), "limit of 20,000 rows"),
         ("<OFX><STMTTRN><TRNAMT>-1.00", "cut short"),
@@ -75,3 +77,8 @@ def test_a_choice_is_remembered_for_files_with_the_same_columns(statement):
 def test_money_in_that_is_told_only_by_its_words_is_noted(statement):
     imported = statement("2026-03-01,Cat food,14.00", "2026-03-02,Cleaner wages,60.00", currency="USD")
     assert "1 row was taken for money in" in imported.notes[0]
+
+
+def test_words_that_make_most_rows_money_in_are_noted(statement):
+    imported = statement("2026-03-01,Jo,6.00", "2026-03-02,Al,6.00", "2026-03-03,ATM,-9.00", currency="USD")
+    assert "taken to be the negative amounts" in imported.notes[0]
