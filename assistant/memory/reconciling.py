@@ -10,9 +10,11 @@ from operator import eq
 from assistant.commands.money import ME
 from assistant.english.numbers import figures_in
 from assistant.ledger.people import Roster
+from assistant.memory.facts.asides import parted
 from assistant.memory.facts.retelling import to_me, with_digits
 from assistant.memory.facts.statements import (
     Statement,
+    are_two_people,
     has_phrase,
     is_personal,
     named_in,
@@ -51,8 +53,10 @@ class Relations:
     about: str = ""  # What that stands for.
 
 
-def relations(change: Change, statement: Statement, recent: Sequence[Memory] = (), *, judged: bool = True) -> Relations:
-    """`recent` are the facts just spoken of, newest first."""
+def relations(
+    change: Change, statement: Statement, recent: Sequence[Memory] = (), *, judged: bool = True, live: bool = False
+) -> Relations:
+    """`recent` are the facts just spoken of, newest first. It is `live` if the user is saying it now."""
     close = [each for each in matches(change, statement.text, "semantic") if _may_change(each.memory, statement)]
     pronoun = pronoun_in(statement.text)
     leans = bool(pronoun) or statement.is_fragment
@@ -60,13 +64,15 @@ def relations(change: Change, statement: Statement, recent: Sequence[Memory] = (
     same = [each.memory for each in close if eq(*_wordings(statement.text, each.memory.words))]
     for old in same:
         if not leans or old in recent or (statement.person and old.about == statement.person):
-            return Relations(repeats=old)
+            # Merged into the old one, it would still look older than the change that it takes back.
+            again = live and not leans and _may_have_changed(old, close)
+            return Relations(replaces=(old,)) if again else Relations(repeats=old)
     rivals = _rivals(close, recent if leans or statement.changed or statement.mistaken else ())
     guess = _unjudged(statement, recent)
     if not judged or not rivals:
         return guess
     download = any(each.cosine >= _CLOSE_RIVAL for each in close) or statement.is_fragment
-    verdict = change.verdicts.on("", [*as_read(change, rivals), without_asides(statement.text)], download=download)
+    verdict = change.verdicts.on("", [*as_read(change, rivals), _for_judge(statement)], download=download)
     if not verdict:
         return guess
     # A "she" means somebody just spoken of, however well an old fact would fit.
@@ -79,10 +85,18 @@ def relations(change: Change, statement: Statement, recent: Sequence[Memory] = (
     if not leans or not earlier or statement.person:
         return Relations(replaces=replaced, follows=guess.follows, about=guess.about)
     # All that "I use a Pixel" has to point at is the value that has just been replaced.
-    about = earlier.about or (subject_of(earlier.text) if replaced else _meant_by(pronoun, earlier))
+    about = (earlier.about or subject_of(earlier.text)) if replaced else _meant_by(pronoun, earlier)
     if set(keywords(about)) <= set(keywords(statement.text)):
         return Relations(replaces=replaced)
     return Relations(replaces=replaced, follows=earlier, about=about)
+
+
+def _may_have_changed(old: Memory, close: Sequence[Match]) -> bool:
+    """It is the user's own, and stands beside later news of a change to the same thing."""
+    later = [each.memory for each in close if each.cosine >= _CLOSE_RIVAL and each.memory.seq > old.seq]
+    news = [Statement(each.words, "") for each in later if _subject(each) == _subject(old)]
+    own = old.topic == "fact" and old.source == USER and not old.shared
+    return own and any(each.changed or each.mistaken for each in news)
 
 
 def _replaced(statement: Statement, rivals: Sequence[Memory], verdict: Verdict) -> tuple[Memory, ...]:
@@ -109,6 +123,11 @@ def _is_anothers(statement: Statement, old: Memory) -> bool:
     """ "His brother drives a Kia" leans on "Hal drives a Volvo", and changes nothing in it."""
     owned = re.match(r"(?:his|her|their) (\w+)", without_asides(statement.text), re.IGNORECASE)
     return owned is not None and not (statement.changed or statement.mistaken or mentions(old.text, owned[1]))
+
+
+def _for_judge(statement: Statement) -> str:
+    """Without its "no", "no, Tuesday" would not be known for a correction."""
+    return parted(statement.text)[1] if statement.is_fragment else without_asides(statement.text)
 
 
 def as_read(view: View, memories: Sequence[Memory]) -> list[str]:
@@ -144,14 +163,17 @@ def _unjudged(statement: Statement, recent: Sequence[Memory]) -> Relations:
     """All that can be told without the judge: who "she" is, and what a bare "no, 4417" is about."""
     if statement.person or not recent:
         return Relations(about=statement.person)
-    about = recent[0].about or _meant_by(pronoun_in(statement.text), recent[0])
+    about = _meant_by(pronoun_in(statement.text), recent[0])
     if statement.is_fragment or (is_personal(pronoun_in(statement.text)) and person_in(f"{about} is")):
         return Relations(follows=recent[0], about=about)
     return Relations()
 
 
 def _meant_by(pronoun: str, earlier: Memory) -> str:
-    return (named_in(earlier.text) if is_personal(pronoun) else "") or referent_in(earlier.text)
+    named = named_in(earlier.words) if is_personal(pronoun) else ""
+    if are_two_people(pronoun, pronoun_in(earlier.words)):  # "Her teacher is Mr Bell. He lives in Hove."
+        return named
+    return earlier.about or named or referent_in(earlier.text)
 
 
 def _wordings(new: str, old: str) -> tuple[list[str], list[str]]:

@@ -64,12 +64,14 @@ def keep(
 ) -> Written:
     """Reconcile one statement. `recent` are the facts just spoken of, newest first."""
     # A link would show the household some words of a private fact.
-    related = relations(change, statement, [each for each in recent if each.shared or not shared], judged=judged)
+    recent = [each for each in recent if each.shared or not shared]
+    source = telling.source or change.source
+    related = relations(change, statement, recent, judged=judged, live=source == USER and not telling.at)
     if (same := related.repeats) and (same.shared or not shared):
         return Written(reinforce(change, same, telling, pinned=pinned, cited=same.shared == shared), "confirmed")
     rivals = [same] if same else related.replaces
     about = "" if shared and related.follows and not related.follows.shared else related.about
-    said_at, source = telling.at or change.at, telling.source or change.source
+    said_at = telling.at or change.at
     if not telling.at:  # It is being told now, and so after all that is known, whatever the clock says.
         said_at = max([said_at, *(old.learned_at for old in rivals)])
     valid_from, valid_to = _validity(change, statement, said_at)

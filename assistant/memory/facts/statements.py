@@ -16,7 +16,8 @@ _NOT_SHORTENED = "".join(rf"(?<!\b(?i:{word}))" for word in _TITLES.split())
 _SENTENCE_END = re.compile(rf"(?=[.;!?]){_NOT_SHORTENED}(?<!\b[A-Z])(?<!\.[a-z]). +")
 _AND = re.compile(r",? (?=and )")
 _TOKEN = re.compile(r"\w[\w&./@-]*\w|\w|['’]\w+|[,:;=]")
-_PERSON = ("he", "she", "him", "his", "her", "hes", "shes")
+_HE, _SHE = ("he", "him", "his", "hes"), ("she", "her", "shes")
+_PERSON = (*_HE, *_SHE)
 _THING = ("it", "its", "they", "them", "their")
 _OWNED = re.compile(r"\b((?:my|our|the) [\w-]+)(?=((?: [\w-]+){0,2}))", re.IGNORECASE)
 _LONGEST_SUBJECT = 7  # Words.
@@ -105,6 +106,10 @@ def pronoun_in(text: str) -> str:
 
 def is_personal(pronoun: str) -> bool:
     return pronoun in _PERSON
+
+
+def are_two_people(pronoun: str, other: str) -> bool:
+    return is_personal(pronoun) and is_personal(other) and (pronoun in _HE) != (other in _HE)
 
 
 def referent_in(text: str) -> str:

@@ -207,3 +207,29 @@ def test_punctuation_and_small_words_change_nothing(me, again):
     me.tell("Jo is a part-time vet")
     me.tell(again)
     assert me.texts() == ["Jo is a part-time vet"]
+
+
+@pytest.mark.parametrize(
+    ("told", "correction"),
+    [("The dentist is on Monday", "no, Tuesday"), ("Sam's flat is number 12", "oops 14")],
+)
+def test_a_bare_correction_replaces_what_was_just_told(me, told, correction):
+    me.tell(told)
+    me.tell(correction)
+    assert [each.words for each in me.facts()] == [correction]
+
+
+def test_he_is_not_whoever_she_was(me):
+    for words in ("Ida is seven", "Her teacher is Martin", "He lives in Hove"):
+        me.tell(words)
+    assert me.texts()[:2] == ["He lives in Hove (about Martin)", "Her teacher is Martin (about Ida)"]
+
+
+def test_going_back_to_a_version_that_was_left_standing_makes_it_the_latest(me):
+    trained, me.quipu.judge = me.quipu.judge, None
+    for words in ("The door code is 4471", "The door code is 9082 now", "The door code is 4471"):
+        me.tell(words)
+    assert me.texts() == ["The door code is 4471", "The door code is 9082 now"]
+    assert "4471" in me.ask("What's the door code?").reply
+    me.quipu.judge = trained
+    assert "4471" in me.ask("What's the door code?").reply
