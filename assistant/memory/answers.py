@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from assistant.english.dates import period_in
-from assistant.memory.conflicts import open_conflicts
+from assistant.memory.conflicts import open_conflicts, was_ruled_out
 from assistant.memory.facts.questions import Question
 from assistant.memory.facts.statements import has_phrase, subject_of
 from assistant.memory.facts.terms import keywords, may_name_a_time, meanings, mentions
@@ -41,9 +41,9 @@ class Answer:
 def answer(change: Change, question: Question) -> Answer:
     """It takes a change, though it writes nothing, because it needs words embedded and judged."""
     if question.subject is not None and (known := profile(change, question.subject)):
-        return Answer(tuple(known))
+        return Answer(tuple(known), conflict=_conflict_over(change, known))
     if question.briefing and (brief := briefing(change, question)):
-        return Answer(tuple(brief))
+        return Answer(tuple(brief), conflict=_conflict_over(change, brief))
     found = closest(change, question)
     if not found or max(each.likeness for each in found) < _RELATED or question.subject == "":
         return Answer()
@@ -92,7 +92,10 @@ def _answers_too(weighed: Weighed, other: Memory, best: Memory) -> bool:
 
 
 def _as_of_today(view: View, weighed: Weighed, best: Memory, versions: Sequence[Memory]) -> Answer:
-    newer = [each for each in versions[versions.index(best) + 1 :] if weighed.repeats(each, best) < MAY_LINK]
+    if was_ruled_out(view, best):
+        return Answer((latest(view, best),))
+    later = [each for each in versions[versions.index(best) + 1 :] if latest(view, each).id != best.id]
+    newer = [each for each in later if weighed.repeats(each, best) < MAY_LINK]
     head = latest(view, best) if best.replaced_by else newer[-1] if newer else best
     if head.id != best.id:
         # The judge has read both. If it prefers the older, that may hold a part which the newer did not change.
@@ -111,7 +114,9 @@ def _in_the_past(view: View, question: Question, best: Memory, versions: Sequenc
         return None
     head = latest(view, best)
     if question.earlier and not has_phrase(best.text, "bygone"):
-        before = replaced_by(view, head) or [each for each in versions[:-1] if each.state == "current"][-1:]
+        # "Originally" and "before" may reach further back than "the old one" does.
+        chain = replaced_by(view, head) if has_phrase(question.timed, "bygone") else history(view, head.id)[-2::-1]
+        before = chain or [each for each in versions[:-1] if each.state == "current"][-1:]
         if before:
             return Answer(tuple(before))
         if head.state == "current" and has_phrase(question.timed, "bygone") and not Question(head.text).past:

@@ -35,6 +35,14 @@ def overruled(view: View) -> set[str]:
     return {side.id for conflict in settled for side in (conflict.older, conflict.newer) if side.shared}
 
 
+def was_ruled_out(view: View, memory: Memory) -> bool:
+    """The user chose the fact that replaced it over this one, so there is no doubt left to voice."""
+    settled = """SELECT 1 FROM memory_conflicts WHERE owner IN (?, ?) AND resolved_at IS NOT NULL
+                 AND older_id IN (?, ?) AND newer_id IN (?, ?)"""
+    sides = memory.id, memory.replaced_by
+    return bool(memory.replaced_by and view.tx.value(settled, *view.speaker.owners, *sides, *sides))
+
+
 def resolve(change: Change, keep_id: str) -> list[Memory]:
     """Settle every conflict that this fact is in, in its favour. Returns the facts that lost, which become history."""
     kept, losers = rows.memory_with_id(change, keep_id), []

@@ -25,7 +25,7 @@ from assistant.memory.conflicts import open_conflicts, resolve
 from assistant.memory.distilling import distil_latest_turns
 from assistant.memory.explaining import reason_for, reasons_for_entry, used_by_turn
 from assistant.memory.facts.asides import asks_to_keep
-from assistant.memory.facts.questions import read_question
+from assistant.memory.facts.questions import Question, read_question
 from assistant.memory.facts.retelling import with_capitals
 from assistant.memory.facts.statements import is_personal, person_in, pronoun_in, referent_in, statements_of, value_of
 from assistant.memory.facts.words import phrases
@@ -40,7 +40,7 @@ from assistant.memory.upkeep import restore
 from assistant.memory.working import latest_turns
 from assistant.text import counted, one_line, sentence
 
-_MOST_SPOKEN = 8
+_MOST_SPOKEN, _MOST_OF_A_SUBJECT = 8, 25
 _TURNS_BACK = 3  # How far an "it" may reach.
 
 
@@ -92,18 +92,27 @@ def answer_question(command: Recall, turn: Turn) -> Outcome:
         return Outcome(quoted, "declined", used=ids)
     if not found.memories:
         return declined("I don't know. Tell me, and I'll remember it.")
-    if found.conflict:
-        return _which_is_right(found.conflict, turn)
-    spoken = found.memories[:_MOST_SPOKEN]
+    disputed = (found.conflict.older.id, found.conflict.newer.id) if found.conflict else ()
+    agreed = [memory for memory in found.memories if memory.id not in disputed]
+    spoken = _as_many_as_fit(agreed, question)
     for memory in spoken:
         if memory.archived:
             restore(change, memory.id)
     if found.changed:
         return Outcome(as_versions(spoken, change.today), used=ids)
     said = [as_answer(memory, change.today) for memory in spoken]
-    if more := len(found.memories) - len(spoken):
-        said.append(f"I know {counted(more, 'more thing')} about that.")
-    return Outcome(" ".join(dict.fromkeys(said)), used=tuple(memory.id for memory in spoken))
+    if more := len(agreed) - len(spoken):
+        said.append(f"I know {counted(more, 'more thing')} about that: see `quipu memory search`.")
+    asking = _which_is_right(found.conflict, turn) if found.conflict else Outcome("")
+    reply = " ".join(dict.fromkeys([*said, asking.reply])).strip()
+    return replace(asking, reply=reply, used=(*(memory.id for memory in spoken), *asking.used))
+
+
+def _as_many_as_fit(memories: Sequence[Memory], question: Question) -> Sequence[Memory]:
+    """Of a subject, the latest. A briefing is never cut, since what fell off the end might be an allergy."""
+    if question.subject:
+        return memories[-_MOST_OF_A_SUBJECT:]
+    return memories if question.briefing and question.subject is None else memories[:_MOST_SPOKEN]
 
 
 def forget_memory(command: Forget, turn: Turn) -> Outcome:

@@ -350,3 +350,39 @@ def test_the_tense_of_chatter_does_not_choose_the_version(me, question, name):
 def test_words_about_a_password_are_quoted_when_that_very_password_is_asked_for(me):
     me.tell("The wifi password is taped under the router")
     assert "under the router" in me.ask("What's the wifi password?").reply
+
+
+def test_the_loser_of_a_settled_conflict_raises_no_doubt(me):
+    me.change(write_facts, "The landlord is Mr Ito", source="import:notes.md")
+    me.tell("The landlord is Ms Diaz")
+    assert me.say("the first").reply == "Settled: the landlord is Mr Ito."
+    for beliefs in ([0.95, 0.02], [0.02, 0.95]):
+        me.quipu.judge = Scripted(answers=beliefs)
+        assert me.ask("Who's the landlord?").reply == "notes.md says: the landlord is Mr Ito."
+
+
+def test_what_was_so_originally_is_not_just_the_version_before(me, clock):
+    for years, place in ((3, "Acme"), (2, "Initech"), (1, "Globex")):
+        me.tell(f"Sam works at {place}", clock.now - timedelta(days=365 * years))
+    reply = me.ask("Where did Sam work originally?").reply
+    assert [place for place in ("Acme", "Initech", "Globex") if place in reply] == ["Acme", "Initech"]
+
+
+def test_gathering_leaves_out_neither_the_latest_fact_nor_an_allergy(me):
+    me.quipu.judge = None
+    foods = ("nuts", "eggs", "milk", "soy", "wheat", "fish", "celery", "mustard", "lupin", "sesame")
+    tell(me, *(f"Jin is allergic to {food}" for food in foods))
+    for question in ("What do you know about Jin?", "Anything I should know before cooking for Jin?"):
+        reply = me.ask(question).reply
+        assert [food for food in foods if food not in reply] == []
+
+
+def test_gathering_asks_about_what_is_in_dispute(members):
+    ana, ben = members
+    ana.tell("Clara is a vet", shared=True)
+    ana.tell("Clara's flat is number 12", shared=True)
+    ben.tell("Clara's flat is number 14", shared=True)
+    assert ana.ask("What do you know about Clara?").reply == (
+        "Clara is a vet. I have two versions: you told me that Clara's flat is number 12, "
+        "but Ben told me that Clara's flat is number 14. Which is right?"
+    )
