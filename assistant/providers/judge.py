@@ -37,10 +37,14 @@ class TrainedJudge:
         self.waits = True
         self.progress: downloads.Progress | None = None
         self._next_try = 0.0
+        self._checked = False
 
     def weigh(self, question: str, statements: Sequence[str], *, download: bool) -> Verdict | None:
         if time.monotonic() < self._next_try:
             return None
+        if not self._checked:  # A damaged model is removed here, to be fetched as a missing one is.
+            downloads.is_built(_folder())
+            self._checked = True
         if not downloaded():
             if not download:
                 return None
@@ -65,8 +69,9 @@ class TrainedJudge:
                 if not downloaded():
                     install(self.progress)
                 model = _model()
-        except Unavailable as error:
-            _log.warning("memory's judge is unavailable: %s", error)
+        except Exception as error:  # Memory can do without it, and in the background nobody else would hear of this.
+            level = logging.WARNING if isinstance(error, Unavailable) else logging.ERROR
+            _log.log(level, "memory's judge is unavailable", exc_info=True)
             self._next_try = time.monotonic() + _RETRY_S
             return None
         self._next_try = 0.0

@@ -6,6 +6,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
+from assistant import downloads
 from assistant.commands.dialogue import Decline
 from assistant.commands.household import NamePeople
 from assistant.commands.memory import Why
@@ -386,3 +387,42 @@ def test_gathering_asks_about_what_is_in_dispute(members):
         "Clara is a vet. I have two versions: you told me that Clara's flat is number 12, "
         "but Ben told me that Clara's flat is number 14. Which is right?"
     )
+
+
+@pytest.mark.parametrize("waits", [True, False])
+def test_any_failure_to_load_the_judge_is_logged_and_quipu_quotes(me, monkeypatch, caplog, waits):
+    def broken(progress):
+        raise ValueError("not a tensor file")
+
+    monkeypatch.setattr(judge, "downloaded", lambda: False)
+    monkeypatch.setattr(judge, "install", broken)
+    me.quipu.judge.waits = waits
+    me.tell("Our mechanic is Dave")
+    assert me.ask("Who is our mechanic?").reply.startswith("I'm not sure.")
+    for thread in threading.enumerate():
+        if thread.name == "judge":
+            thread.join(5)
+    assert [each.exc_info[0] for each in caplog.records if each.name == judge.__name__] == [ValueError]
+
+
+def test_the_app_does_not_wait_while_a_damaged_judge_is_fetched_again(me, monkeypatch, tmp_path):
+    threads, tried = [], threading.Event()
+
+    def offline(progress=None):
+        threads.append(threading.current_thread())
+        tried.set()
+        raise Unavailable("no connection")
+
+    me.tell("Our mechanic is Dave")
+    with downloads.building(tmp_path / "judge") as draft:
+        draft.mkdir()
+        (draft / "weights").write_text("whole")
+    (tmp_path / "judge" / "weights").write_text("cut")
+    monkeypatch.setattr(judge, "_folder", lambda: tmp_path / "judge")
+    monkeypatch.setattr(judge, "downloaded", (tmp_path / "judge").is_dir)
+    monkeypatch.setattr(judge, "install", offline)
+    monkeypatch.setattr(judge, "_model", offline)
+    me.quipu.judge.waits = False
+    assert me.ask("Who is our mechanic?").reply.startswith("I'm not sure.")
+    assert tried.wait(5)
+    assert threading.current_thread() not in threads
