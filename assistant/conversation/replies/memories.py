@@ -7,7 +7,7 @@ from datetime import date
 from assistant.commands.money import ME
 from assistant.conversation.replies.wording import day_name
 from assistant.memory.explaining import Reason
-from assistant.memory.facts.asides import gives_an_order
+from assistant.memory.facts.asides import gives_an_order, interrupted
 from assistant.memory.facts.retelling import to_you, with_digits
 from assistant.memory.facts.statements import has_phrase, is_name, without_asides
 from assistant.memory.facts.words import GRAMMAR, listed
@@ -20,7 +20,8 @@ _TITLES = {"mr", "mrs", "ms", "miss", "prof", "quipu"}
 
 def clause(memory: Memory) -> str:
     """As part of a sentence that is said to the user. In a note or a transcript, "I" may be anybody."""
-    said = _in_a_sentence(with_digits(without_asides(memory.words)), own=memory.topic not in ("note", "transcript"))
+    before, _, after = interrupted(without_asides(memory.words))
+    said = _in_a_sentence(with_digits(before + after), own=memory.topic not in ("note", "transcript"))
     return f"{said} (about {_in_a_sentence(memory.about, own=True)})" if memory.about else said
 
 

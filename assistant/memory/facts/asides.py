@@ -6,6 +6,7 @@ is known by its grammar, and by having no words but those for keeping and recall
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from assistant.english import lexicon
 from assistant.english.stemmer import stem
@@ -38,6 +39,19 @@ def parted(text: str) -> tuple[str, str, str]:
     return (text[:start], text[start:end], text[end:]) if keywords(text[start:end]) else ("", text, "")
 
 
+def interrupted(told: str) -> tuple[str, str, str]:
+    """The words before an aside in its middle, that aside with its commas, and the rest. Joined, they are the text."""
+    joints = list(_BREAK.finditer(told)) if _has_any(told, "recalling", "keeping") else []
+    for opening, closing in pairwise(joints):
+        if is_aside(told[opening.end() : closing.start()]):
+            before = told[: opening.start()]
+            # After a whole clause, the first mark also parts that from the next.
+            start = opening.end() if _is_whole(before) else opening.start()
+            end = closing.end() if _is_whole(before) else closing.end() - 1
+            return told[:start], told[start:end], told[end:]
+    return told, "", ""
+
+
 def is_aside(clause: str) -> bool:
     said = _plain(clause)
     words = set(plain_words(said))
@@ -54,8 +68,9 @@ def is_aside(clause: str) -> bool:
 
 
 def asks_to_keep(text: str) -> bool:
-    opening, _, closing = parted(text)
-    return any(_is_order(clause) for asides in (opening, closing) for clause in _BREAK.split(asides))
+    opening, told, closing = parted(text)
+    asides = opening, interrupted(told)[1], closing
+    return any(_is_order(clause) for each in asides for clause in _BREAK.split(each))
 
 
 def gives_an_order(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from assistant.english import lexicon
 from assistant.english.number_words import SMALL
-from assistant.memory.facts.asides import parted
+from assistant.memory.facts.asides import interrupted, parted
 from assistant.memory.facts.words import listed
 
 _I = re.compile(
@@ -53,7 +53,8 @@ def to_name(text: str, name: str) -> str:
         return f"{name} {third}"
 
     opening, told, closing = parted(text)  # "Remember that for Ana" would no longer be known for an aside.
-    return opening + _I.sub(swap, told) + closing
+    before, aside, after = interrupted(told)
+    return opening + _I.sub(swap, before) + aside + _I.sub(swap, after) + closing
 
 
 def with_capitals(text: str, names: Iterable[str]) -> str:

@@ -101,3 +101,18 @@ def test_another_member_does_not_hear_the_aside(members):
 def test_an_order_is_not_turned_round(me):
     words = "The stopcock is under the sink, ring me if it leaks"
     assert me.tell(words).reply.startswith(f"Got it: “{words}”")
+
+
+@pytest.mark.parametrize(
+    ("told", "reply"),
+    [
+        ("The plumber, remember this for me, is called Ravi", "The plumber is called Ravi."),
+        ("The plumber is Ravi, make a note, he's in Hove", "The plumber is Ravi, he's in Hove."),
+        ("The plumber, don't tell Jo, is called Ravi", "The plumber, don't tell Jo, is called Ravi."),
+    ],
+)
+def test_an_aside_in_the_middle_is_kept_but_not_said_back(members, told, reply):
+    ana, ben = members
+    ana.tell(told, shared=True)
+    assert ben.texts() == [told]
+    assert ben.ask("Who is the plumber?").reply == reply
