@@ -13,7 +13,7 @@ from assistant.providers import tuned
 _CHECKPOINT_S = 120
 
 
-def fit(network, groups, batches, loss, *, minutes, checkpoint):
+def fit(network, groups, batches, loss, *, minutes, checkpoint, bfloat16=False):
     """Train for so many minutes: warm up, hold the rates, then let them fall to nothing over the last 60%.
 
     `groups` are AdamW's. Training goes on from `checkpoint` if there is one, so a longer corpus needs no new start.
@@ -39,7 +39,8 @@ def fit(network, groups, batches, loss, *, minutes, checkpoint):
             break
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min(step / 60, 1, left / 0.6)
-        value = loss(network, batch)
+        with torch.autocast("cpu", enabled=bfloat16):
+            value = loss(network, batch)
         value.backward()
         torch.nn.utils.clip_grad_norm_([p for group in groups for p in group["params"]], 1.0)
         optimiser.step()

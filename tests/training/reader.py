@@ -59,6 +59,7 @@ def main():
     parser.add_argument("--to", type=Path, default=SHIPPED)
     parser.add_argument("--afresh", action="store_true", help="start from the base model, not the shipped weights")
     parser.add_argument("--keep", type=float, default=0, help="the share of the shipped weights to average in")
+    parser.add_argument("--bfloat16", action="store_true", help="far quicker on a processor that has it built in")
     options = parser.parse_args()
 
     torch.manual_seed(options.seed)
@@ -78,7 +79,15 @@ def main():
     ]
     difficulty = {}
     examples, judge = batches(options.corpus, tokenizer, difficulty, rng), partial(loss, difficulty=difficulty)
-    fitting.fit(network, groups, examples, judge, minutes=options.minutes, checkpoint=options.checkpoint)
+    fitting.fit(
+        network,
+        groups,
+        examples,
+        judge,
+        minutes=options.minutes,
+        checkpoint=options.checkpoint,
+        bfloat16=options.bfloat16,
+    )
     if shipped and options.keep:  # Two rounds make different slips, and their average fewer than either.
         network.load_state_dict({name: w.lerp(shipped[name], options.keep) for name, w in network.state_dict().items()})
     calibrate(network, options.corpus, tokenizer, rng)
