@@ -28,8 +28,8 @@ _MOST_REMEMBERED = 200  # Past this a batch is like an import, whose entries are
 _DONE: dict[Decision, str] = {
     "shared": "shared",
     "mine": "yours alone",
-    "payment": "as payments",
-    "refund": "as refunds",
+    "payment": "",
+    "refund": "",
     "recorded": "already recorded",
     "skip": "skipped",
 }
@@ -118,7 +118,11 @@ def undo(session: Session, *, user: str | None = None) -> str:
 
 def summary(decided: Decided) -> str:
     counts = Counter(each.decision for each in decided.batch)
-    parts = [f"{counts[decision]:,} {said}" for decision, said in _DONE.items() if decision in counts]
+    parts = [
+        f"{counts[decision]:,} {said}" if said else counted(counts[decision], decision)
+        for decision, said in _DONE.items()
+        if decision in counts
+    ]
     return f"Cleared {counted(len(decided.batch), 'row')}: {listed(parts)}." if parts else "No row was cleared."
 
 
