@@ -26,6 +26,7 @@ class Forget:
 
     about: str = ""
     everywhere: bool = False  # The user has chosen to erase the words from entries, bills and all else too.
+    undo: bool = False  # Only the last turn's telling goes, and what it replaced stands again.
 
 
 @frozen

@@ -14,7 +14,7 @@ from assistant.memory import rows, sweep
 from assistant.memory.facts.statements import subject_of, value_of, without_asides
 from assistant.memory.facts.terms import keywords, meanings
 from assistant.memory.finding import candidates
-from assistant.memory.history import history
+from assistant.memory.history import history, replaced_by
 from assistant.memory.records import USER, Memory
 from assistant.memory.sweep import Mention, Test, Trace, giving_away
 from assistant.settings import Settings
@@ -59,6 +59,17 @@ def erase(change: Change, memory_ids: Collection[str]) -> int:
     doomed = reach(change, memory_ids)
     _erase(change, doomed, _take_words(change, doomed))
     return len(doomed)
+
+
+def retract(change: Change, memory: Memory) -> list[Memory]:
+    """Erase just this version. Returns those that it had replaced, which are current again."""
+    if not (earlier := replaced_by(change, memory)) and not memory.replaced_by:
+        erase(change, [memory.id])
+        return []
+    for each in earlier:
+        rows.reopen(change, each)
+    _erase(change, [memory], set())  # Its traces would give the other versions away too.
+    return earlier
 
 
 def mentions_of(view: View, words: str) -> list[Mention]:

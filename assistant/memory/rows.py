@@ -121,6 +121,15 @@ def close(change: Change, memory: Memory, at: datetime, successor_id: str | None
     change.log(memory.owner, f"memory.{state}", memory.id)
 
 
+def reopen(change: Change, memory: Memory) -> None:
+    change.tx.run(
+        "UPDATE memories SET state = 'current', replaced_by = NULL, valid_to = NULL WHERE owner = ? AND id = ?",
+        memory.owner,
+        memory.id,
+    )
+    change.log(memory.owner, "memory.reopened", memory.id)
+
+
 def select(view: View, where: str, *values: object, order: str = "seq", limit: int = _MANY) -> list[Memory]:
     """The speaker's own and the household's memories that meet `where`."""
     # One branch for each owner, so that each walks its index in order and stops at the limit.

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from assistant.commands.context import CONFIRM, OpenQuestion
 from assistant.commands.memory import Forget
-from assistant.conversation.outcome import Outcome, Turn, asked
+from assistant.conversation.outcome import Outcome, Turn, asked, declined
+from assistant.conversation.replies.memories import clause
 from assistant.english import lexicon
-from assistant.memory import forgetting, sweep
+from assistant.memory import forgetting, rows, sweep
 from assistant.memory.records import Memory
+from assistant.memory.working import latest_turns
 from assistant.store.free_text import TURNS
-from assistant.text import counted
+from assistant.text import counted, listed, sentence
 
 _ERASED_UNASKED = 3
 
@@ -43,6 +45,19 @@ def forget_subject(command: Forget, about: str, found: Sequence[Memory], turn: T
         return Outcome("I have no memory of that. To take back an entry, say undo.", "declined", unrecorded=True)
     forgetting.erase_mentions(change, about, [memory.id for memory in found])
     return forgotten("that", forgetting.what_remains(change, about))
+
+
+def undo_telling(spoken_of: Sequence[Memory], turn: Turn) -> Outcome:
+    """What was known before the last turn is not lost with it."""
+    change, last = turn.change, [each.id for each in latest_turns(turn.change, turn.channel, 1)]
+    new = [each for each in spoken_of if [source.origin_id for source in rows.sources_of(change, each)] == last]
+    if not new:
+        return declined("I knew that already, so it stands. To erase it, tell me to forget it.")
+    if restored := [earlier for each in new for earlier in forgetting.retract(change, each)]:
+        return Outcome(
+            sentence(f"Undone. As before, {listed(map(clause, restored))}"), used=tuple(m.id for m in restored)
+        )
+    return forgotten("that", forgetting.what_remains(change))
 
 
 def forgotten(what: str, remains: str) -> Outcome:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from assistant.commands.context import CHOICE, OpenQuestion
 from assistant.commands.household import NamePeople
 from assistant.commands.memory import Forget, Recall, Remember, Why
-from assistant.conversation.handlers.forgetting import forget_everything, forget_subject
+from assistant.conversation.handlers.forgetting import forget_everything, forget_subject, undo_telling
 from assistant.conversation.outcome import Outcome, Turn, declined
 from assistant.conversation.replies.memories import (
     as_answer,
@@ -116,6 +116,8 @@ def _as_many_as_fit(memories: Sequence[Memory], question: Question) -> Sequence[
 
 
 def forget_memory(command: Forget, turn: Turn) -> Outcome:
+    if command.undo and (told := _just_spoken_of(turn)):
+        return undo_telling(told, turn)
     about = one_line(command.about).strip(".!")
     if re.fullmatch(phrases("all_of_it"), about, re.IGNORECASE):
         return forget_everything(command, turn)

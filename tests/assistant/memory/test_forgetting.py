@@ -167,3 +167,14 @@ def test_forgetting_a_name_spares_the_ordinary_word_and_says_so(me):
     assert me.texts() == ["The wall has a mark on it"]
     me.forget("Mark")
     assert me.texts() == []
+
+
+def test_undo_takes_back_the_last_telling_and_nothing_that_was_known_before(me, engine):
+    me.say("The door code is zq4471")
+    me.say("The door code is zq9082 now")
+    assert me.say("undo").reply == "Undone. As before, the door code is zq4471."
+    assert "zq9082" not in everything_stored(me.quipu)
+    me.say("The door code is zq4471")
+    assert me.say("undo").status == "declined"
+    assert me.ask("what's the door code?").reply == "The door code is zq4471."
+    assert me.quipu.read(faults) == []
