@@ -144,3 +144,4 @@ class Context:
     bills: tuple[Repeat, ...] = ()  # The recurring ones, each from the day on which it is next due.
     couples: tuple[tuple[str, ...], ...] = ()  # People who settle as one.
     spelled_by_ear: tuple[str, ...] = ()  # People whose names the user has said, and never typed.
+    day_just_said: date | None = None  # Of the latest entry or move earlier in this turn.

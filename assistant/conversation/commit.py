@@ -19,7 +19,7 @@ from assistant.conversation.guards import doubts
 from assistant.conversation.handlers.aftermath import NEW_TERMS
 from assistant.conversation.handlers.budgets import warnings
 from assistant.conversation.handlers.currencies import ask_for_rate
-from assistant.conversation.handlers.due import catch_up
+from assistant.conversation.handlers.due import catch_up, is_about_a_bill_due
 from assistant.conversation.handlers.reminders import say_what_is_due
 from assistant.conversation.idempotency import check_key, first_result, keep_key
 from assistant.conversation.outcome import Outcome, Turn, asked, declined
@@ -93,7 +93,12 @@ def _take_once(
 
 
 def _try_out(change: Change, *, prepared: Prepared) -> Outcome:
-    return rehearse_turn(*_brought_up_to_date(change, prepared))
+    try:
+        with change.savepoint():
+            turn, commands = _brought_up_to_date(change, prepared)
+            raise _HeldBack(_all_or_none(turn, list(_steps(turn, commands))))
+    except _HeldBack as held:
+        return held.outcome
 
 
 def _brought_up_to_date(change: Change, prepared: Prepared) -> tuple[Turn, tuple[Command, ...]]:
@@ -108,7 +113,13 @@ def _brought_up_to_date(change: Change, prepared: Prepared) -> tuple[Turn, tuple
             prepared.context.question,
         ) and prepared.parsed:
             commands = (Decline("Something changed while I was working on that. Please say it again."),)
-    return Turn(change, prepared.words, prepared.channel, context, prepared.recalled), commands
+    turn = Turn(change, prepared.words, prepared.channel, context, prepared.recalled)
+    if prepared.commands != prepared.parsed or not is_about_a_bill_due(commands, turn):
+        return turn, commands
+    # Or a correction of "the rent" would go to last month's.
+    posted = catch_up(turn)
+    context, commands = understood(change, turn.words, gather(change, turn.channel, turn.recalled, context.hearing))
+    return replace(turn, context=context, caught_up=posted), commands
 
 
 def _finish(session: Session, result: TurnResult, after_commit: Callable[[], str], user: str) -> TurnResult:
@@ -118,14 +129,6 @@ def _finish(session: Session, result: TurnResult, after_commit: Callable[[], str
         reply, status = (f"{result.reply} {error}", "done") if result.entries else (str(error), "declined")
     session.change(lambda change: revise_reply(change, str(result.id), reply, status), user=user)
     return replace(result, reply=reply, status=status)
-
-
-def rehearse_turn(turn: Turn, commands: tuple[Command, ...]) -> Outcome:
-    try:
-        with turn.change.savepoint():
-            raise _HeldBack(_all_or_none(turn, list(_steps(turn, commands))))
-    except _HeldBack as held:
-        return held.outcome
 
 
 def take_turn(turn: Turn, commands: tuple[Command, ...], reword: Reword | None = None) -> tuple[TurnResult, Outcome]:
@@ -169,7 +172,9 @@ def _all_or_none(turn: Turn, steps: list[tuple[Command, Turn]]) -> Outcome:
         with turn.change.savepoint():
             return _together(_carry_out_all(turn, steps))
     except _HeldBack as held:
-        return held.outcome
+        if not (posted := turn.caught_up) or not posted.entries:
+            return held.outcome
+        return _together([Outcome(posted.reply, entries=posted.entries), held.outcome])  # A question may be about them.
 
 
 def _together(outcomes: list[Outcome]) -> Outcome:
@@ -214,7 +219,7 @@ def _steps(turn: Turn, commands: Sequence[Command]) -> Iterator[tuple[Command, T
 def _carry_out_all(turn: Turn, steps: list[tuple[Command, Turn]]) -> list[Outcome]:
     commands = tuple(command for command, _ in steps)
     waits = any(isinstance(command, (*NEW_TERMS, PostBills)) for command in commands)
-    outcomes, reasons = [Outcome("") if waits else catch_up(turn)], list[str]()
+    outcomes, reasons = [turn.caught_up or (Outcome("") if waits else catch_up(turn))], list[str]()
     for command, its_turn in steps:
         outcome = _attempt(command, replace(its_turn, commands=commands))
         if outcome.status == "declined" and isinstance(command, Remember) and len(outcomes) > 1:

@@ -22,6 +22,7 @@ class Turn:
     recalled: tuple[Recalled, ...] = ()
     confirmed: bool = False  # The user has said yes to these very commands.
     commands: tuple[Command, ...] = ()  # All that the turn does, for a handler that can answer for several at once.
+    caught_up: "Outcome | None" = None  # Bills that were posted before the words were understood.
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ def following(expense: Expense, day: date, context: Context, circle: str | None 
 
     One that names somebody who has already left means just those whom it names.
     """
-    named = circle or _circle_behind(expense, context)
+    named = circle or circle_behind(expense, context)
     circle = named or expense.group or (HOME if is_home_cost(expense.category) else "")
     members, names = members_of(circle, context) if circle else (), known_names(replace(context, labels=()))
     sharers = {_usual(share.person, names) for share in expense.shares}
@@ -154,12 +154,12 @@ def by_days(expense: Expense, context: Context) -> Expense:
     """With each sharer's weight multiplied by the days that they were there."""
     if not (days := expense.covers):
         return expense
-    members = members_of(_circle_behind(expense, context) or expense.group or HOME, context)
+    members = members_of(circle_behind(expense, context) or expense.group or HOME, context)
     weighed = (replace(s, weight=s.weight * days_present(members, s.person, days)) for s in expense.shares)
     return replace(expense, shares=tuple(share for share in weighed if share.weight))
 
 
-def _circle_behind(expense: Expense, context: Context) -> str | None:
+def circle_behind(expense: Expense, context: Context) -> str | None:
     """That of the label or the rule that gave its sharers."""
     labels = (label.label for label in context.labels if label.fact_id and label.fact_id in expense.shaped_by)
     actions = (known.rule.action for known in context.rules if known.id in expense.shaped_by)

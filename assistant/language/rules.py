@@ -70,7 +70,8 @@ def _closeness(rule: Rule, expense: Expense) -> int | None:
         return None
     if rule.category is None or isinstance(rule.action, CountsAs):
         category, narrowing = qualified_category(rule.subject) or ("", frozenset())
-        fits = narrowing and belongs(expense.category, category) and narrowing <= key_words(expense.description)
+        narrowed = narrowing and all(mentions(expense.description, word) for word in narrowing)
+        fits = narrowed and belongs(expense.category, category)
         return _BY_NAME if fits or mentions(expense.description, rule.subject) else None
     depth = len(lineage(rule.category))
     if any(belongs(colour, rule.category) for colour in colours_of(expense.description)):

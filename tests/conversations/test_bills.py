@@ -202,3 +202,40 @@ def test_who_will_pay_what_answers_a_question_about_parts(tell):
     assert tell("bill: the [rent](thing) goes up to [12](amount)").reply.endswith("?")
     tell("@asked expense: [I'll](payer) pay [7](amount), [Ida](payer 1) [5](paid 1)")
     assert shares(tell("hello: hi", on="04-02")) == [{"me": 700, "Ida": 500}]
+
+
+def test_a_refund_finds_a_bill_that_is_posted_in_the_same_turn(tell, quipu, clock, engine):
+    tell(GYM)
+    clock.now = datetime(2026, 4, 9, tzinfo=UTC)
+    assert "Refund" in quipu.rehearse(quipu.prepare("We got 10 back on the gym")).reply
+    assert not nets(quipu)
+    assert [entry.kind for entry in quipu.turn("We got 10 back on the gym").entries] == ["expense", "refund"]
+
+
+def test_a_refund_does_not_go_to_last_months_bill_while_this_months_is_due(tell, quipu, clock):
+    tell(GYM)
+    tell("balance: who owes what", on="04-02")
+    clock.now = datetime(2026, 5, 2, tzinfo=UTC)
+    result = quipu.turn("We got 10 back on the gym")
+    assert result.expects_answer and "on April 1" in result.reply and months(result) == [5]
+    assert [entry.refund_of for entry in quipu.turn("the latest").entries] == [result.entries[0].id]
+
+
+def test_a_rule_about_who_pays_a_bill_changes_the_bill_from_its_date(tell):
+    tell(GYM, "rule: from [May](date) [Ida](payer) pays the [gym](thing)")
+    assert [set(entry.paid) for entry in tell("balance: who owes what", on="05-02").entries] == [{"me"}, {"Ida"}]
+
+
+def test_a_share_paid_for_both_clears_both(tell):
+    tell(RENT, "couple: [Ida](person) and [Kit](person) settle as one")
+    result = tell("settle: [Ida](payer) sent the [rent](thing) for [both of them](sharer)", on="04-02")
+    assert not result.balances
+
+
+@pytest.mark.parametrize(
+    "line", ["bill: the [rent](thing) has another [100](amount) on it", "edit: that was [Ida's](payer) [rent](thing)"]
+)
+def test_an_unlikely_change_to_a_bill_is_confirmed(tell, line):
+    tell(RENT)
+    tell("balance: who owes what", on="04-02")
+    assert tell(line).status == "asked"

@@ -189,3 +189,17 @@ def test_a_promise_answers_who_pays_in_a_leavers_place(tell, answer, payer):
     tell("bill: [Ida](payer) pays the [wifi](thing), [60](amount) [on the 5th monthly](every), for [the house](sharer)")
     assert "Who pays wifi" in tell("move: [Ida](leaves) moves out on [April 1](date)").reply
     assert f"paid by {payer}," in tell(f"@asked none: {answer}").reply
+
+
+def test_a_newcomer_arrives_on_the_day_that_the_other_left(tell):
+    tell(FLAT, FOOD, "move: [Kit](leaves) moved out on [March 10](date) || move: and [Lu](joins) moved in")
+    assert shares(tell("expense: [groceries](thing) [30](amount) on [March 11](date)"))[0].keys() == {ME, "Ida", "Lu"}
+
+
+@pytest.mark.parametrize(
+    "what, then", [("[groceries](thing)", "Kit"), ("[pizza](thing) with [Ida](sharer) and [Lu](sharer)", "Lu")]
+)
+def test_an_entry_moved_to_another_day_goes_by_who_was_there_unless_they_were_named(tell, what, then):
+    tell(FLAT, FOOD, "move: [Kit](leaves) moved out on [March 10](date) and [Lu](joins) moved in")
+    tell(f"expense: {what}, [30](amount) on [March 14](date)")
+    assert shares(tell("edit: that was on [March 9](date), not [the 14th](date)"))[0].keys() == {ME, "Ida", then}

@@ -1,15 +1,17 @@
 """What the passing of time brings, before any turn: bills that have fallen due, and moves whose day has come."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import groupby
 
+from assistant.commands import Command
 from assistant.commands.bills import PostBills
 from assistant.commands.context import OFFER, Label, OpenQuestion
+from assistant.commands.dialogue import Ask, Decline
 from assistant.commands.household import NamePeople
 from assistant.commands.membership import Undecided, present
-from assistant.commands.money import ME
+from assistant.commands.money import ME, Edit, Refund, Undo
 from assistant.conversation.episodes import remember_entries
 from assistant.conversation.guards import paid_by_hand
 from assistant.conversation.handlers.statements import final_statement
@@ -18,7 +20,7 @@ from assistant.conversation.replies.bills import dates
 from assistant.conversation.replies.moves import moves_in_words, parts_question
 from assistant.conversation.replies.wording import day_name, read_back
 from assistant.errors import BadInput
-from assistant.language.resolve.due import bill_on
+from assistant.language.resolve.due import bill_on, bills_named
 from assistant.ledger.bills import DoesNotAddUp
 from assistant.ledger.entries import Entry
 from assistant.ledger.posting import post
@@ -64,6 +66,19 @@ def catch_up(turn: Turn, *, however_late: bool = False) -> Outcome:
     if any(label.members for label in turn.context.labels):
         said += [part for label in outdated_labels(change) for part in _moves_come(turn, label)]
     return with_question(Outcome(" ".join(said), entries=entries), next(iter(questions), None))
+
+
+def is_about_a_bill_due(commands: Sequence[Command], turn: Turn) -> bool:
+    """Whether the words look for an earlier entry, and may mean a recurring bill that has yet to be posted."""
+    due = [bill for bill in turn.context.bills if bill.first_due <= turn.change.today]
+    return bool(due and any(map(_looks_back, commands)) and bills_named(turn.words, due))
+
+
+def _looks_back(command: Command) -> bool:
+    match command:
+        case Edit() | Refund() | Undo(entry_id=str()) | Decline() | Ask(kind="entry" | "meant" | "refund_of"):
+            return True
+    return False
 
 
 def post_bills(command: PostBills, turn: Turn) -> Outcome:

@@ -26,6 +26,7 @@ from assistant.language.resolve import (
     talk,
     teaching,
     transfers,
+    twins,
     unpaid,
 )
 from assistant.language.resolve.days import with_whole_dates
@@ -39,12 +40,12 @@ from assistant.language.resolve.scope import Commands, Scope
 def commands_for(frame: Frame, scope: Scope) -> Commands:
     frame = with_whole_dates(frame, scope.context)
     match frame.act:
-        case "expense" if corrected := corrections.joined_late(frame, scope):
+        case "expense" if corrected := twins.as_a_correction(frame, scope):
             return corrected
         case "expense":
             expense = expense_of(frame, scope)
             check_strangers(frame, scope)
-            corrections.check_it_is_new(expense, frame, scope)
+            twins.check_it_is_new(expense, frame, scope)
             return (expense,)
         case "loan":
             return transfers.loan(frame, scope)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from assistant.commands.frame import Frame
-from assistant.commands.money import LOAN, ME, Expense, Paid, Payment, Refund, Share
+from assistant.commands.membership import Undecided
+from assistant.commands.money import LOAN, ME, Days, Expense, Paid, Payment, Refund, Share
 from assistant.english.categories import category_named, category_of
 from assistant.english.lexicon import wordlist
+from assistant.language.circles import circle_behind, followed, following
 from assistant.language.resolve.amounts import amount_of, count_of, currency_in, currency_of, extras_in
 from assistant.language.resolve.couples import also_for
-from assistant.language.resolve.days import day_in
+from assistant.language.resolve.days import day_in, read_period
 from assistant.language.resolve.expenses import payers_in, thing_of
 from assistant.language.resolve.parts import divide, is_uneven, without
 from assistant.language.resolve.people import names_in, names_of, others_in
@@ -30,7 +32,7 @@ def amended(entry: Entry, frame: Frame, scope: Scope) -> Entry:
     currency = currency_in(frame, scope)
     if (into := frame.first("into")) and not frame.first("rate"):
         currency = currency_of(into, scope)
-    entry = replace(entry, currency=currency or entry.currency, day=day_in(frame, scope) or entry.day)
+    entry = _on_another_day(replace(entry, currency=currency or entry.currency), frame, scope)
     if isinstance(entry, Refund):
         return replace(entry, amount=amount or entry.amount)
     if note := frame.text("note"):
@@ -45,6 +47,25 @@ def amended(entry: Entry, frame: Frame, scope: Scope) -> Entry:
         if guests := [name for name in names_in(frame, scope, "without") if name in sharing]:
             return replace(entry, guests=distinct((*entry.guests, *guests)))
     return _turned(entry) if _turns_round(frame) else _people(entry, frame, scope)
+
+
+def _on_another_day(entry: Entry, frame: Frame, scope: Scope) -> Entry:
+    """Of two days, one may only be the wrong one. A split among the household goes by who was there on the new one."""
+    context, was = scope.context, entry.day or scope.context.today
+    wrong = [slot for slot in frame.all("date") if (days := read_period(slot.text, context)) and days.start == was]
+    if len(wrong) < len(frame.all("date")):
+        frame = replace(frame, slots=tuple(slot for slot in frame.slots if slot not in wrong))
+    if not (day := day_in(frame, scope)):
+        return entry
+    if not isinstance(entry, Expense) or entry.covers or not (circle := circle_behind(entry, context)):
+        return replace(entry, day=day)
+    try:
+        shares = followed(entry.shares, following(entry, was, context, circle), Days(day, day), context)
+    except Undecided:
+        raise Refusal(
+            "Other people lived there then, so the parts would change. Delete it, and tell me again."
+        ) from None
+    return replace(entry, day=day, shares=shares)
 
 
 def _turns_round(frame: Frame) -> bool:

@@ -63,8 +63,9 @@ def rule(frame: Frame, scope: Scope) -> Commands:
     """A rule, with the circle that it goes by. A recurring bill of that very name gets its parts too."""
     context, start, subject = scope.context, first_day(frame, scope.context), frame.text("thing")
     same_name = [each for each in context.bills if _is_called(each.expense.description, subject)]
-    if same_name and frame.says(*wordlist("adding")) and frame.first("sharer") and len(frame.all("thing")) == 1:
-        return tuple(_changed(_the_one(same_name, scope), frame, scope))  # The others stay on it.
+    joins_in = frame.says(*wordlist("adding")) and frame.first("sharer")  # The others stay on it.
+    if same_name and (joins_in or (frame.first("payer") and not frame.first("until"))) and len(frame.all("thing")) == 1:
+        return tuple(_changed(_the_one(same_name, scope), frame, scope))
     day = max(start or context.today, context.today)
     scope = replace(scope, context=as_of(context, day))
     labels = (each for each in people_in(frame, scope, "sharer") if each.kind == "label" and not each.outsider)

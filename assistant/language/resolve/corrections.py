@@ -23,6 +23,7 @@ from assistant.english.numbers import figures_in
 from assistant.language.resolve.amending import amended
 from assistant.language.resolve.amounts import amount_of, currency_in, percent_of
 from assistant.language.resolve.days import day_in
+from assistant.language.resolve.due import bills_named
 from assistant.language.resolve.names import people_of
 from assistant.language.resolve.offers import offer
 from assistant.language.resolve.people import names_in, others_in
@@ -73,27 +74,17 @@ def edit(frame: Frame, scope: Scope) -> Commands:
         scope.confirm("correction", f"Shall I convert {label_of(entry)}, at that rate?")
     if (replacement := amended(entry.command, frame, scope)) == entry.command:
         raise Refusal("That is what I have already, so I changed nothing.")
-    return (Edit(entry.id, replacement),)
+    commands = (Edit(entry.id, replacement),)
+    if _may_be_a_share_paid(entry, frame, scope):
+        scope.confirm("correction", offer(commands, scope.words, context))
+    return commands
 
 
-def joined_late(frame: Frame, scope: Scope) -> Commands | None:
-    """ "Sam was in the taxi too" corrects the taxi that was just recorded, though it may give a price."""
-    recent, thing = scope.context.entries[:_OUT_OF_MIND], frame.first("thing")
-    if not thing or frame.first("payer", "date") or not re.search(r"\b(?:the|that) $", frame.before(thing), re.I):
-        return None
-    twin = next((e for e in entries_about(thing.text, scope.context) if e in recent and e.kind == "expense"), None)
-    added = twin and set(others_in(frame, scope, "sharer")) - set(twin.shares)
-    return edit(replace(frame, act="edit"), scope) if added and frame.says(*wordlist("adding"), "same") else None
-
-
-def check_it_is_new(expense: Expense, frame: Frame, scope: Scope) -> None:
-    """A thing that was just recorded, with somebody new there "too", may be a correction."""
-    alike = [entry for entry in entries_about(expense.description, scope.context) if entry.kind == "expense"]
-    twin = next((e for e in alike if e.amount == expense.amount and e.day == scope.context.today), None)
-    unpaid_for = [] if frame.first("payer") else [entry for entry in alike if entry in just_posted(scope.context, 3)]
-    twin = twin or next(iter(unpaid_for), None)
-    if twin and frame.says("too", "also", "well") and not set(people_of([expense])) <= set(twin.shares):
-        scope.confirm("new", f"I already have {label_of(twin)}. Is this another one? If not, tell me what to change.")
+def _may_be_a_share_paid(entry: PastEntry, frame: Frame, scope: Scope) -> bool:
+    """ "That was Jo's rent" seldom means that Jo paid the landlord, where a recurring bill says who does."""
+    payers = set(names_in(frame, scope, "payer"))
+    recurs = entry.kind == "expense" and bills_named(entry.description, scope.context.bills)
+    return bool(recurs and payers and payers <= entry.shares.keys() - entry.paid.keys() and not frame.says("paid"))
 
 
 def fragment(frame: Frame, scope: Scope) -> Commands:
@@ -313,4 +304,4 @@ def _lesson_undone(frame: Frame, context: Context) -> Command | None:
             raise Refusal("I can't take that back. Tell me again how it should be.")
     if bill := next((command.expense for command in commands if isinstance(command, Repeat)), None):
         return StopRepeating(bill.description, bill.category)
-    return Forget() if any(isinstance(command, NamePeople | Remember) for command in commands) else None
+    return Forget(undo=True) if any(isinstance(command, NamePeople | Remember) for command in commands) else None

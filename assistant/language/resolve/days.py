@@ -7,8 +7,12 @@ from itertools import pairwise
 
 from dateutil.relativedelta import relativedelta
 
+from assistant.commands import Command
+from assistant.commands.bills import PayShare
 from assistant.commands.context import Context
 from assistant.commands.frame import Frame, Role, Slot
+from assistant.commands.household import Move
+from assistant.commands.money import Edit, Expense, Payment, Refund, SettleUp
 from assistant.commands.questions import Option
 from assistant.english.dates import Period, mark_dates, span_of
 from assistant.english.lexicon import table, wordlist
@@ -26,6 +30,12 @@ _EDGE = re.compile(r"(?:.* )?(end|last day|first day|start|beginning|middle|mid|
 _PLAINLY_PAST = re.compile(r"\b(yesterday|last (?:night|\w+day)|\d{4}-\d\d-\d\d)\b(['’]s)?", re.IGNORECASE)
 _ALL_ALONG = re.compile(r"(?:so far|to date|ever)\b", re.IGNORECASE)  # It limits nothing.
 _RANGE = re.compile(r"(?:from |between )?(.+?)(?: (?:to|through|thru|until|till|til|and) | ?[–—] ?| - |(?<=\d)-)(.+)")
+_FROM_THEN = re.compile(
+    r"(?:(?:on|in|later|earlier|exactly|straight|right|just) )*(?:(?:the|that|same|very) )*(?P<count>.*?) ?"
+    r"(?P<unit>day|week|fortnight|month|morning?|afternoon|arvo|evening|night)s?"
+    r"(?: (?P<way>after|later|before|earlier|prior)(?: that)?)?"
+)
+_AFTERWARDS = re.compile(r"(?:\w+ )?after(?:wards?| that)|(?:straight|right|just|soon|shortly) after")
 _LENGTH = re.compile(r"(?:for )?(?:the next )?(.*?) ?(day|week|fortnight|month|year)s?")
 
 
@@ -40,7 +50,7 @@ def read_period(text: str, context: Context) -> Period | None:
     text = re.sub(r"(?:the )?month of (?=[a-z]+$)", "", fold(text))
     text = _AHEAD.sub(r"\1 from today", text) if _AHEAD.fullmatch(text) else text
     text = text.replace("from now", "from today") if text.endswith(" from now") else text
-    readers = (_edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter, _range)
+    readers = (_from_then, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter, _range)
     return next(filter(None, (read(text, context) for read in readers)), None)
 
 
@@ -87,6 +97,16 @@ def day_in(frame: Frame, scope: Scope, role: Role = "date") -> date | None:
     return date.fromisoformat(scope.choose("day", f"Which day was that: {listed(labels, 'or')}?", options))
 
 
+def day_of(command: Command, otherwise: date) -> date | None:
+    """None for a command that tells of nothing that happened."""
+    match command:
+        case Edit(replacement=entry):
+            return entry.day or otherwise
+        case Expense() | Payment() | Refund() | SettleUp() | PayShare() | Move():
+            return command.day or otherwise
+    return None
+
+
 def last_day(slot: Slot, context: Context) -> date:
     """When something that starts today ends: "until June", "for three months"."""
     today = context.today
@@ -116,6 +136,29 @@ def _unmarked_days(frame: Frame, context: Context) -> list[Slot]:
         and (period := read_period(slot.text, context))
         and period.end < context.today
     ]
+
+
+def _from_then(text: str, context: Context) -> Period | None:
+    """ "That evening" and "two days later" go by the day that was last spoken of."""
+    if (step := _step_from_then(text)) is None:
+        return None
+    zone, turns = context.now.tzinfo if context.now else None, context.turns[:2]
+    told = (day_of(each, turn.at.astimezone(zone).date()) for turn in turns for each in reversed(turn.commands))
+    then = context.day_just_said or next(filter(None, told), None if step else context.today)
+    return Period(then + step, then + step) if then else None
+
+
+def _step_from_then(text: str) -> relativedelta | None:
+    if not (found := _FROM_THEN.fullmatch(text)):
+        return relativedelta() if _AFTERWARDS.fullmatch(text) else None
+    count, unit = found["count"], found["unit"] if found["unit"] in ("week", "fortnight", "month") else "day"
+    if found["way"] and (count or unit == "day"):  # "The month before" is no one day.
+        step = _step(count or "a", unit)
+        return step and (step if found["way"] in ("after", "later") else -step)
+    if found["way"] or unit != "day":
+        return None
+    days = {"next": 1, "following": 1, "previous": -1} | ({"": 0} if {"that", "same"} & {*text.split()} else {})
+    return relativedelta(days=days[count]) if count in days else None
 
 
 def _plain(text: str, context: Context) -> Period | None:

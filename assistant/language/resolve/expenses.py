@@ -205,7 +205,7 @@ def _with_price_each(expense: Expense, frame: Frame, scope: Scope) -> Expense:
         if expense.extras or any(abs(price * times - expense.amount) < 1 for times in (*counts, heads)):
             return expense
         raise missing("amount", f"{price} each does not come to {expense.amount}. How much was it in all?", each)
-    by_time = not wordlist("durations").isdisjoint(frame.after(each).lower().split()[1:2])
+    by_time = not wordlist("durations").isdisjoint(re.findall(r"\w+", frame.after(each).lower())[1:2])
     if len(frame.all("each")) > 1 or len(counts) > 1 or (not counts and (heads == 1 or by_time)):
         raise missing("amount", "How much was it in all?", each)
     return replace(expense, amount=price, count=counts[0] if counts else Decimal(heads))

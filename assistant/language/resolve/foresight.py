@@ -10,11 +10,14 @@ from assistant.commands.household import AddPerson, LeaveGroup, Move, NamePeople
 from assistant.commands.money import ME
 from assistant.commands.rules import TeachRule
 from assistant.language.circles import after
+from assistant.language.resolve.days import day_of
 from assistant.language.who import distinct, group_named, label_key
 
 
 def knowing(context: Context, commands: Sequence[Command]) -> Context:
     for command in commands:
+        if day := day_of(command, context.today):
+            context = replace(context, day_just_said=day)
         match command:
             case NamePeople(label, people, change):
                 old = [

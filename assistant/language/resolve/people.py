@@ -164,7 +164,7 @@ def _as_said(slot: Slot, context: Context, day: date) -> Who:
     of_a_label = len(words) > 1 and (words[0] == "our" or (words[0] == "both" and is_word_for_people(words[-1])))
     if counted or (_has(text, "we") and not of_a_label):
         count = next((int(value) for value in figures_in(text)), 2 if "both" in words else None)
-        return Who(slot, "we", count=count)
+        return Who(slot, "we", count=None if "other" in words else count)  # "The other two of us" are not all.
     return _stranger(slot, words, known)
 
 

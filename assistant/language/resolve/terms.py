@@ -44,6 +44,8 @@ def new_terms(bill: Repeat, frame: Frame, scope: Scope, start: date | None) -> C
         shares = _parts(new, frame, scope)
     if shares and all(share.exact is not None for share in shares) and not amount:
         amount = _sum_of_the_parts(shares, old, scope)
+    if amount and old.amount and currency in (None, old.currency) and not frame.first("every"):
+        _check_the_price(amount, old, scope)
     return ChangeBill(
         bill.expense.description,
         start,
@@ -114,6 +116,14 @@ def _price(old: Expense, frame: Frame, scope: Scope) -> Decimal | None:
         slot.role == "less" and not frame.says(*wordlist("higher", "moves"))
     )
     return round(was - step if lower else was + step, DECIMALS[old.currency or scope.context.currency])
+
+
+def _check_the_price(amount: Decimal, old: Expense, scope: Scope) -> None:
+    """A figure far below the price is more often a rise or a cut than the new price."""
+    was, currency = (old.amount or Decimal(0)) * old.count, old.currency or scope.context.currency
+    if 3 * amount < was:
+        prices = f"from {show_decimal(was, currency)} to {show_decimal(amount, currency)}"
+        scope.confirm("new_price", f"Does {old.description or 'the bill'} go {prices}? If not, give the new price.")
 
 
 def _parts(expense: Expense, frame: Frame, scope: Scope) -> tuple[Share, ...]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from assistant.commands import Command
-from assistant.commands.context import Context
+from assistant.commands.context import Context, Debt
 from assistant.commands.frame import Frame, Role, Slot
 from assistant.commands.household import AddPerson
 from assistant.commands.money import LOAN, ME, Expense, Paid, Payment, Rate, SettleUp, Share
@@ -26,6 +26,7 @@ from assistant.language.resolve.couples import also_for, partners
 from assistant.language.resolve.days import day_in
 from assistant.language.resolve.defaults import categorised
 from assistant.language.resolve.expenses import description_in, expense_of
+from assistant.language.resolve.offers import offer
 from assistant.language.resolve.people import names_in, names_of, others_in, people_in
 from assistant.language.resolve.rates import rate_in
 from assistant.language.resolve.referents import entries_about, just_posted, named_thing
@@ -36,6 +37,7 @@ from assistant.money import show_decimal
 from assistant.text import fold, listed
 
 _WORK = ("cleaner", "babysitting", "childcare", "repairs", "garden", "care", "education", "dog")
+_FAR_BEYOND = 3
 _ENDS: tuple[Role, ...] = ("payer", "owes")
 
 
@@ -238,8 +240,17 @@ def _payment(sender: str, receiver: str, divisor: int, frame: Frame, scope: Scop
         shaped_by=_labels_used(frame, scope),
     )
     command = completed_payment(command, context)
+    if sender != ME and frame.act == "payment" and not frame.first("owes", "thing") and _fits_no_debt(command, debts):
+        scope.confirm("receiver", offer([command], scope.words, context))
     paid_in = command.currency or context.currency
     return replace(command, rate=rate_in(frame, scope, paid_in, amount) or _rate_to_clear(command, frame, scope))
+
+
+def _fits_no_debt(command: Payment, debts: Sequence[Debt]) -> bool:
+    """It goes against what is owed, or far beyond it."""
+    alike = [debt for debt in debts if debt.currency == (command.currency or debt.currency) and not command.also_for]
+    owed = sum(debt.amount for debt in alike if debt.debtor == command.sender)
+    return bool(alike and command.amount and command.amount > _FAR_BEYOND * owed)
 
 
 def _spent(sender: str, receiver: str, amount: Decimal | None, frame: Frame, scope: Scope) -> Expense | None:

@@ -13,6 +13,7 @@ from assistant.commands.reports import Search, ShowBalance, ShowUnpaid
 from assistant.english.dates import Period
 from assistant.english.lexicon import table
 from assistant.language.resolve.amounts import is_their_share, percent_of
+from assistant.language.resolve.couples import also_for
 from assistant.language.resolve.days import day_in, period_of, read_period
 from assistant.language.resolve.due import bills_named
 from assistant.language.resolve.people import names_in, names_of, people_in
@@ -52,6 +53,9 @@ def share_paid(frame: Frame, scope: Scope) -> Commands | None:
         return None
     frame = replace(frame, slots=tuple(slot for slot in frame.slots if not _is_the_month_for(slot, frame)))
     receiver, day = next(iter(names_in(frame, scope, "owes")), None), day_in(frame, scope)
+    if len(senders) == 1 and (not (first := frame.first("sharer")) or frame.before(first).endswith("for ")):
+        others = also_for(senders[0], receiver or payers[0], frame, scope)
+        senders = (*senders, *(name for name in others if name in sharers))
     months: list[tuple[date | None, date | None]] = [(each.start, each.end) for each in _months_in(frame, context)]
     return tuple(
         PayShare(sender, subject, receiver, day, *days) for sender in senders for days in months or [(None, None)]

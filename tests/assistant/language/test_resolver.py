@@ -263,3 +263,85 @@ def test_with_nothing_owed_a_question_about_a_subject_gets_its_rule(quipu):
 def test_an_amount_that_breaks_off_is_asked_for(quipu):
     result = say(quipu, "expense: [peanuts](thing), [three dollars and a](amount) quarter")
     assert (result.status, result.entries) == ("asked", [])
+
+
+TAXI = "expense: [I](payer) paid [30](amount) for a [taxi](thing) with [Jo](sharer) and [Kit](sharer)"
+
+
+@pytest.mark.parametrize(
+    "said, day",
+    [
+        ("the same day", 10),
+        ("later that night", 10),
+        ("afterwards", 10),
+        ("the next morning", 11),
+        ("the day after that", 11),
+        ("two days later", 12),
+        ("the night before", 9),
+        ("a week earlier", 3),
+        ("the day before yesterday", 16),
+    ],
+)
+@pytest.mark.parametrize("one_turn", [True, False])
+def test_a_relative_day_goes_by_the_last_one_spoken_of(quipu, said, day, one_turn):
+    lines = [f"{TAXI} on [March 10](date)", f"expense: [pizza](thing) [12](amount) [{said}](date)"]
+    *_, result = (say(quipu, line) for line in ([" || ".join(lines)] if one_turn else lines))
+    assert result.entries[-1].day == date(2026, 3, day)
+
+
+def test_a_relative_day_with_nothing_to_go_by_is_a_question():
+    assert resolved("expense: [pizza](thing) [12](amount) [the day after](date)", BLANK)[0].kind == "date"
+
+
+@pytest.mark.parametrize(
+    "line, day",
+    [
+        (
+            "expense: [Monday](date) [tea](thing) [4](amount) || expense: and [soup](thing) [6](amount)",
+            date(2026, 3, 16),
+        ),
+        ("expense: [tea](thing) [4](amount) [Monday](date) || expense: and [soup](thing) [6](amount)", None),
+        ("expense: [Monday](date) [tea](thing) [4](amount) || payment: [Jo](payer) sent [me](owes) [6](amount)", None),
+    ],
+)
+def test_only_a_day_that_opens_the_turn_holds_for_like_entries_after_it(line, day):
+    assert resolved(line, BLANK)[-1].day == day
+
+
+@pytest.mark.parametrize(
+    "line, outcome",
+    [
+        ("[30](amount) for a [taxi](thing), imagine", "asked"),
+        ("[taxi](thing) was [20](amount), [Kit](without) walked, just [me](sharer) and [Jo](sharer)", "asked"),
+        ("[Kit](without) was not in the [taxi](thing), so [20](amount) for [me](sharer) and [Jo](sharer)", "corrected"),
+        ("another [taxi](thing), [30](amount), with [Jo](sharer)", "new"),
+        ("a [taxi](thing) [yesterday](date), [30](amount), with [Jo](sharer)", "new"),
+        ("a [taxi](thing), [30](amount), with [Lu](sharer)", "new"),
+    ],
+)
+def test_an_expense_much_like_the_last_is_not_posted_twice_unasked(quipu, line, outcome):
+    say(quipu, TAXI)
+    assert ["asked", "new", "corrected"][len(say(quipu, f"expense: {line}").entries)] == outcome
+
+
+@pytest.mark.parametrize("amount, status", [(10, "done"), (20, "done"), (1800, "asked")])
+def test_a_payment_to_nobody_named_that_fits_no_debt_is_confirmed(quipu, amount, status):
+    say(quipu, TAXI)
+    assert say(quipu, f"payment: [Jo](payer) got [{amount}](amount) in").status == status
+
+
+@pytest.mark.parametrize(
+    "hours, total", [("an hour and a half", 30), ("two and a quarter", 45), ("two and a half", 50)]
+)
+def test_a_count_may_have_a_fraction(hours, total):
+    [expense] = resolved(f"expense: [sitter](thing), [{hours}](count) at [20](each)", BLANK)
+    assert expense.amount * expense.count == total
+
+
+def test_a_rate_by_the_hour_is_not_a_price_a_head():
+    assert resolved("expense: [sitter](thing) [20](each) an hour, with [Jo](sharer)", BLANK)[0].kind == "amount"
+
+
+def test_a_rule_is_not_met_by_a_word_inside_another_things_name(quipu):
+    say(quipu, "rule: always split [dog food](thing) with [Jo](sharer)")
+    assert not balances(say(quipu, "expense: [hot dog](thing) [8](amount)"))
