@@ -61,7 +61,7 @@ def commands_for(frame: Frame, scope: Scope) -> Commands:
             return corrections.again(frame, scope)
         case "edit":
             elsewhere = currencies.at_another_rate(frame, scope) or bills.corrected(frame, scope)
-            return elsewhere or corrections.edit(frame, scope)
+            return elsewhere or twins.restated(frame, scope) or corrections.edit(frame, scope)
         case "delete":
             return bills.undone(frame, scope) or corrections.delete(frame, scope)
         case "restore":

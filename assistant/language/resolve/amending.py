@@ -21,6 +21,7 @@ from assistant.language.resolve.scope import Doubt, Refusal, Scope, missing
 from assistant.language.resolve.sharers import Split, sharers_of, who_shares
 from assistant.language.rules import you
 from assistant.language.who import distinct
+from assistant.text import listed
 
 Entry = Expense | Payment | Refund
 
@@ -193,12 +194,16 @@ def _shared(expense: Expense, split: Split, scope: Scope) -> Expense:
 def _sharers(expense: Expense, split: Split, scope: Scope) -> tuple[str, ...]:
     """Somebody who is named joins those on the entry, unless the words give the whole list."""
     frame, old = split.frame, tuple(share.person for share in expense.shares)
-    company = names_of(split.company)
+    company, payers = names_of(split.company), [payer.person for payer in expense.payers]
     listed_whole = (len(company) > 1 and ME in company) or (company and frame.says("just", "only", "between"))
+    restated = company and frame.first("payer") and frame.first("thing") and frame.first("amount")
+    unnamed = set(old) - {ME, *company, *split.absent, *payers}
+    if restated and unnamed and not (listed_whole or frame.says(*wordlist("adding"))):
+        listed_whole = not scope.agrees("still", f"Is it still shared with {listed(sorted(unnamed))} too?")
     whole = frame.first("solo") or split.owners or (listed_whole and not frame.says(*wordlist("adding")))
     joined = distinct((*old, *company, *split.with_parts))
     lacking = len(set(joined) - set(split.absent)) < (split.count or 2) and (split.we or frame.first("ratio", "ways"))
-    if len(joined) == 1 and lacking and joined[0] not in (payers := [payer.person for payer in expense.payers]):
+    if len(joined) == 1 and lacking and joined[0] not in payers:
         return distinct((*payers, *joined))
     if whole or lacking or not old or (any(each.is_everyone for each in split.we) and not split.with_parts):
         return sharers_of(expense, split, scope).names

@@ -1,6 +1,7 @@
-"""An expense that is much like one just recorded may correct it, or only mention it again."""
+"""Whether a whole expense is a new one, corrects one that is much like it, or only mentions that again."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,9 +11,17 @@ from assistant.commands.money import Expense
 from assistant.english.categories import key_words
 from assistant.english.lexicon import wordlist
 from assistant.language.resolve.corrections import edit
+from assistant.language.resolve.expenses import expense_of
 from assistant.language.resolve.names import people_of
+from assistant.language.resolve.offers import offer
 from assistant.language.resolve.people import others_in
-from assistant.language.resolve.referents import entries_about, just_posted, label_of
+from assistant.language.resolve.referents import (
+    entries_about,
+    entries_meant,
+    just_posted,
+    label_of,
+    named_thing,
+)
 from assistant.language.resolve.scope import Commands, Scope
 
 _RECENT = 4
@@ -22,7 +31,7 @@ _SAME_TALK = timedelta(hours=1)
 def as_a_correction(frame: Frame, scope: Scope) -> Commands | None:
     """ "Sam was in the taxi too" and "Jo missed the taxi" correct the one just recorded, though they give a price."""
     recent, thing = scope.context.entries[:_RECENT], frame.first("thing")
-    if not thing or frame.first("payer", "date") or not re.search(r"\b(?:the|that) $", frame.before(thing), re.I):
+    if not thing or frame.first("payer", "date") or not _points_back(frame):
         return None
     twin = next((e for e in entries_about(thing.text, scope.context) if e in recent and e.kind == "expense"), None)
     if not twin:
@@ -30,6 +39,22 @@ def as_a_correction(frame: Frame, scope: Scope) -> Commands | None:
     added = set(others_in(frame, scope, "sharer")) - set(twin.shares) and frame.says(*wordlist("adding"), "same")
     removed = _is_the_same_thing(twin, thing.text) and set(others_in(frame, scope, "without")) & set(twin.shares)
     return edit(replace(frame, act="edit"), scope) if added or (removed and not _says_another(frame)) else None
+
+
+def restated(frame: Frame, scope: Scope) -> Commands | None:
+    """A whole expense, said as a correction. Only the books can tell whether there is anything to correct."""
+    context, whole = scope.context, named_thing(frame) and frame.first("amount") and frame.first("payer", "sharer")
+    if not whole or frame.first("old", "which", "name"):
+        return None
+    alike, plainly = entries_meant(frame, context), _points_back(frame) or not frame.first("payer")
+    if alike and (plainly or _told_lately(alike, context)):
+        return None
+    if alike and scope.agrees("meant", f"Does that correct {label_of(alike[0])}?", yes="change", no="new another"):
+        return None
+    expense = expense_of(replace(frame, act="expense"), scope)
+    if not alike and (plainly or just_posted(context)):  # It may be the thing itself that was wrong.
+        scope.confirm("new", f"I have no entry for that. {offer([expense], scope.words, context)}")
+    return (expense,)
 
 
 def check_it_is_new(expense: Expense, frame: Frame, scope: Scope) -> None:
@@ -48,15 +73,24 @@ def _with_somebody_else_too(expense: Expense, frame: Frame, context: Context) ->
 
 def _mentioned_again(expense: Expense, frame: Frame, context: Context) -> PastEntry | None:
     """The same thing, price and payer, with fewer people or one left out. With all of them, the commit asks."""
-    if frame.first("date", "solo", "same") or _says_another(frame) or not context.now:
+    if frame.first("date", "solo", "same") or _says_another(frame):
         return None
-    ids = {each for turn in context.turns[:_RECENT] if context.now - turn.at < _SAME_TALK for each in turn.entry_ids}
     payers, sharers = ({part.person for part in parts} for parts in (expense.payers, expense.shares))
-    for entry in (each for each in context.entries if each.id in ids and each.kind == "expense"):
-        alike = _is_the_same_thing(entry, expense.description) and payers == set(entry.paid)
+    for entry in _told_lately(context.entries, context):
+        alike = entry.kind == "expense" and _is_the_same_thing(entry, expense.description) and payers == set(entry.paid)
         if alike and sharers < set(entry.shares) and (entry.amount == expense.amount or frame.first("without")):
             return entry
     return None
+
+
+def _told_lately(entries: Sequence[PastEntry], context: Context) -> list[PastEntry]:
+    turns = (turn for turn in context.turns if context.now and context.now - turn.at < _SAME_TALK)
+    ids = {each for turn in turns for each in turn.entry_ids}
+    return [entry for entry in entries if entry.id in ids]
+
+
+def _points_back(frame: Frame) -> bool:
+    return any(re.search(r"(?i)\b(?:the|that|those) $", frame.before(slot)) for slot in frame.all("thing")[:1])
 
 
 def _is_the_same_thing(entry: PastEntry, thing: str) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
@@ -345,3 +345,25 @@ def test_a_rate_by_the_hour_is_not_a_price_a_head():
 def test_a_rule_is_not_met_by_a_word_inside_another_things_name(quipu):
     say(quipu, "rule: always split [dog food](thing) with [Jo](sharer)")
     assert not balances(say(quipu, "expense: [hot dog](thing) [8](amount)"))
+
+
+RESTATED = "edit: actually [I](payer) paid [36](amount) for a [taxi](thing) with [Jo](sharer)"
+
+
+def test_a_correction_with_nothing_to_correct_is_a_new_expense(quipu):
+    assert balances(say(quipu, RESTATED))["Jo"] == "-18.00"
+
+
+@pytest.mark.parametrize("answer, owed", [("yes: yes", "-12.00"), ("no: no", "-18.00")])
+def test_a_restated_expense_that_omits_a_sharer_asks_about_them(quipu, answer, owed):
+    say(quipu, TAXI)
+    assert say(quipu, RESTATED).reply == "Is it still shared with Kit too?"
+    assert balances(say(quipu, answer))["Jo"] == owed
+
+
+@pytest.mark.parametrize("answer, owed", [("yes: yes", "-18.00"), ("no: no", "-28.00")])
+def test_a_restated_expense_changes_no_old_entry_unasked(quipu, clock, answer, owed):
+    say(quipu, "expense: [taxi](thing) [20](amount) with [Jo](sharer)")
+    clock.now += timedelta(days=5)
+    assert say(quipu, RESTATED).reply == "Does that correct taxi, $20.00 with Jo on March 18?"
+    assert balances(say(quipu, answer))["Jo"] == owed
