@@ -9,7 +9,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from statistics import median
 
+from audio.hearing.recognisers.prompts import repeats_a_prompt
 from audio.hearing.recognisers.protocol import Transcript, Word
 from audio.hearing.sounds import likeness, sounds_of
 from audio.hearing.vocabulary import bare, numbers_in
@@ -22,6 +24,8 @@ _EXPECTED = 2.5  # The head start, in natural logarithms, of the user's own name
 _MOST_WEIGHED = 2
 _BEYOND_DOUBT = 0.9
 _SAME_SOUNDS = 0.85
+_CLAUSE_WORDS = 4
+_FULLER = 2.0  # The lead of a reading with a clause more. Only over a number is that still close.
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,18 @@ class _Difference:
         return numbers_in(_text(self.ours)) != numbers_in(_text(self.theirs))
 
     @property
+    def skipped(self) -> int:
+        """1 if ours passed over a clause that theirs heard clearly, and -1 if theirs did."""
+        ours, theirs = ([word for word in words if not word.agreed] for words in (self.ours, self.theirs))
+        alone = ours or theirs
+        is_clause = len(alone) >= _CLAUSE_WORDS and median(word.confidence for word in alone) >= _BEYOND_DOUBT
+        return bool(theirs) - bool(ours) if is_clause and not repeats_a_prompt(_text(alone)) else 0
+
+    @property
     def doubt(self) -> float:
         """Above 0 it is worth weighing, and the higher the sooner."""
         confidence = min((word.confidence for word in self.ours), default=0)
-        return 2 * self.of_numbers + self.theirs_expected + max(_BEYOND_DOUBT - confidence, 0)
+        return 2 * self.of_numbers + self.theirs_expected + (self.skipped > 0) + max(_BEYOND_DOUBT - confidence, 0)
 
     def is_close(self, gain: float) -> bool:
         return -abs(gain) > math.log(_TORN_OVER_A_NUMBER if self.of_numbers else _TORN)
@@ -119,7 +131,9 @@ def _gain(difference: _Difference, words: list[Word], better: Transcript, quick:
     other = difference.made_in(words)
     ours, theirs = (weigh(_text(other)) - weigh(_text(words)) for weigh in (better.weigh, quick.weigh))
     gain = (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH) + difference.head_start
-    # Nothing is charged for speech that is left over, so a reading that stops early would always win.
+    # Nothing is charged for speech that is left out, so a reading that skips or stops early would always win.
+    if difference.skipped * gain < 0:
+        return difference.skipped * _FULLER
     return min(gain, 0) if difference.end > len(words) > len(other) else gain
 
 

@@ -79,6 +79,13 @@ def test_a_reading_that_stops_early_does_not_win_for_being_short():
     assert both("Karthik paid seven for my coffee.", "Kar Kar", -9).text == "Karthik paid seven for my coffee."
 
 
+@pytest.mark.parametrize("confidence, kept", [(0.95, True), (0.5, False)])
+def test_a_clause_that_one_model_skipped_is_kept_if_the_other_heard_it_clearly(confidence, kept):
+    whole, short = "I drove there with Jo, she paid ten", "she paid ten"
+    transcript = both(short, whole, 12, confidence)
+    assert (transcript.text, transcript.rivals) == (whole if kept else short, ())
+
+
 def test_a_new_name_is_sure_when_its_usual_spelling_is_what_the_quick_model_heard():
     words, hearing = interpret(both("I lent Prior ten", "I lent Priya ten", -1, 0.14), Hints())
     assert (words, hearing.unsure_words) == ("I lent Priya ten", set())
