@@ -8,6 +8,8 @@ from assistant.commands.frozen import frozen
 from assistant.commands.money import ME, Expense
 from assistant.commands.reminders import Unit
 
+Pick = Literal["latest", "earliest", "largest", "smallest", "all"]
+
 
 @frozen
 class Search:
@@ -20,6 +22,7 @@ class Search:
     person: str | None = None  # Only entries that this person is part of.
     group: str | None = None
     currency: str | None = None
+    apart_from: tuple[str, ...] = ()  # Subjects and groups to leave out.
 
 
 @frozen
@@ -77,7 +80,7 @@ class ShowEntries:
     """Read back matching entries, with amount, date, payer and shares."""
 
     search: Search = Search()
-    pick: Literal["latest", "largest", "smallest", "all"] = "latest"
+    pick: Pick = "latest"
     kind: Literal["expense", "payment", "refund"] | None = None
     count: int | None = None  # With "all", only so many of the latest.
     payer: str | None = None

@@ -24,11 +24,12 @@ Kind = Literal["expense", "refund", "payment", "reversal"]
 NOT_REVERSED = """e.kind <> 'reversal'
     AND NOT EXISTS (SELECT 1 FROM entries r WHERE r.owner = e.owner AND r.reverses = e.id)"""
 
-Order = Literal["newest", "oldest", "latest day", "largest", "smallest", "any"]
+Order = Literal["newest", "oldest", "latest day", "earliest day", "largest", "smallest", "any"]
 _ORDERS: dict[Order, str] = {
     "newest": "ORDER BY seq DESC",
     "oldest": "ORDER BY seq",
     "latest day": "ORDER BY day DESC, seq DESC",
+    "earliest day": "ORDER BY day, seq",
     "largest": "ORDER BY amount_minor DESC, seq DESC",
     "smallest": "ORDER BY amount_minor, seq DESC",
     "any": "",  # For look-ups by id: asked for an order, the planner would walk that index instead.
@@ -147,6 +148,14 @@ def count_entries(view: View, where: str = NOT_REVERSED, values: Sequence[object
     counting = f"""SELECT COUNT(*) FROM entries e LEFT JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id
         WHERE e.owner IN (?, ?) AND ({where})"""
     return int(view.tx.value(counting, *view.speaker.owners, *values))
+
+
+def total_of(view: View, where: str, values: Sequence[object]) -> dict[str, int]:
+    """Minor units by currency."""
+    summing = f"""SELECT e.currency, SUM(e.amount_minor) FROM entries e
+        LEFT JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id
+        WHERE e.owner IN (?, ?) AND ({where}) GROUP BY 1 ORDER BY 1"""
+    return {currency: int(total) for currency, total in view.tx.rows(summing, *view.speaker.owners, *values)}
 
 
 def walk_entries(

@@ -47,7 +47,9 @@ def spending(view: View, search: Search, person: str | None = ME, by: Grouping |
     if person:
         ids = roster.all_ids(person)
         where, values = f"{where} AND p.person_id IN ({placeholders(ids)})", [*values, *ids]
-    words = "JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id" if search.subject else ""
+    words = (
+        "JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id" if search.subject or search.apart_from else ""
+    )
     rows = view.tx.rows(
         f"""SELECT {_KEYS[by]}, e.currency, p.side, SUM(p.amount_minor) FROM entries e {words}
             JOIN postings p ON p.owner = e.owner AND p.entry_id = e.id

@@ -4,7 +4,7 @@ import re
 
 from assistant.commands.reports import Search
 from assistant.ledger.entries import NOT_REVERSED
-from assistant.ledger.groups import group_id
+from assistant.ledger.groups import find_group, group_id
 from assistant.ledger.people import Roster
 from assistant.store.change import View
 from assistant.store.database import placeholders
@@ -25,7 +25,7 @@ def conditions(view: View, search: Search, *, in_force: bool = True) -> Test:
         tests.append(("e.group_id = ?", [group_id(view, search.group)]))
     if search.person:
         tests.append(involving(Roster(view).all_ids(search.person)))
-    return joined("AND", tests)
+    return joined("AND", [*tests, *(_apart_from(view, each) for each in search.apart_from)])
 
 
 def joined(joiner: str, tests: list[Test]) -> Test:
@@ -40,6 +40,15 @@ def involving(person_ids: list[str], *, as_payer: bool = False) -> Test:
     theirs = f"q.owner = e.owner AND q.entry_id = e.id AND q.person_id IN ({placeholders(person_ids)})"
     side = " AND q.side = 'paid'" if as_payer else ""
     return f"EXISTS (SELECT 1 FROM postings q WHERE {theirs}{side})", list(person_ids)
+
+
+def _apart_from(view: View, subject: str) -> Test:
+    from assistant.english.categories import category_named
+
+    group = find_group(view, subject)
+    either: list[Test] = [("e.group_id = ?", [group])] if group else _about(Search(subject, category_named(subject)))
+    test, values = joined("OR", either or [("1 = 0", [])])
+    return f"CASE WHEN {test} THEN 1 ELSE 0 END = 0", values  # NOT would drop those with no category too.
 
 
 def _about(search: Search) -> list[Test]:

@@ -25,7 +25,7 @@ from assistant.english.categories import category_named, category_of, costs_in_c
 from assistant.ledger.bills import work_out
 from assistant.ledger.couples import partners
 from assistant.ledger.debts import direct_debts
-from assistant.ledger.entries import Entry, Order, count_entries, select_entries
+from assistant.ledger.entries import Entry, Order, count_entries, select_entries, total_of
 from assistant.ledger.people import Roster
 from assistant.ledger.rates import Rates
 from assistant.ledger.reports import Spent, open_debts, plans, spending, totals, valued
@@ -97,6 +97,7 @@ def show_spending(command: ShowSpending, turn: Turn) -> Outcome:
     parts = [_spent_on(row, command) for row in rows if command.by and (row.share_minor or row.paid_minor)]
     in_common = search.subject and search.category and costs_in_common(search.category)[0]
     notes = [left_out, "That includes any vet or pet costs that name no animal." if in_common else ""]
+    notes += [] if rates else [_together(command, turn)]
     if rates and rates.used:
         notes.insert(0, f"That is {amounts(as_spent[0])}, at {rates_in_words(rates.used.values(), view.today)}.")
     reply = sentence(said) + (f" {sentence(a_few(parts))}" if parts else "")
@@ -117,7 +118,8 @@ def show_entries(command: ShowEntries, turn: Turn) -> Outcome:
         found = _extremes(view, command.pick, f"{where} AND COALESCE(e.category, '') <> ?", [*values, LOAN])
     else:
         limit = min(command.count or _MOST_LINES, _MOST_ASKED_FOR) if command.pick == "all" else 1
-        found = select_entries(view, where, values, order="latest day", limit=limit)
+        order: Order = "earliest day" if command.pick == "earliest" else "latest day"
+        found = select_entries(view, where, values, order=order, limit=limit)
     scope = scope_of(search, today) + (f" paid by {who(command.payer)}" if command.payer else "")
     if command.kind == "payment" and command.payer and search.person:
         scope = f" from {who(command.payer)} to {who(search.person)}{scope_of(replace(search, person=None), today)}"
@@ -126,6 +128,7 @@ def show_entries(command: ShowEntries, turn: Turn) -> Outcome:
     if command.pick != "all" or len(found) == 1:
         return Outcome(" ".join(in_detail(entry, today) for entry in found))
     count = count_entries(view, where, values)
+    scope += f", {amounts(total_of(view, where, values))} in all" if kind and not command.count else ""
     heading = f"{counted(count, 'entry', 'entries')}{scope}{f'. The latest {len(found)}' * (count > len(found))}:"
     return Outcome(" ".join([heading, *(sentence(summary(entry, today, in_full=True)) for entry in found)]))
 
@@ -143,6 +146,19 @@ def rates_for(view: View, into: Exchange | None, group: str | None = None) -> Ra
 
 def rates_used(view: View, rates: Rates | None) -> str:
     return at_rates(rates.used.values(), view.today) if rates else ""
+
+
+def _together(command: ShowSpending, turn: Turn) -> str:
+    """After the last of several subjects. What belongs to two of them counts once."""
+    asked = [each for each in turn.commands if isinstance(each, ShowSpending) and each.search.subject]
+    if len(asked) < 2 or asked[-1] != command or len({(each.person, each.search.start) for each in asked}) > 1:
+        return ""
+    rows, counted_already = list[Spent](), command.search.apart_from
+    for each in asked:
+        search = narrowest(turn.change, each.search)
+        rows += spending(turn.change, replace(search, apart_from=counted_already), command.person)
+        counted_already += (search.subject or search.category or "",)
+    return f"Together that is {amounts(totals(rows)[0])}."
 
 
 def _left_out(view: View, search: Search, person: str | None) -> str:
@@ -175,6 +191,7 @@ def scope_of(search: Search, today: date) -> str:
         about and f"on {about}",
         search.person and f"with {who(search.person)}",
         search.group and f"in {search.group}",
+        listed(search.apart_from) and f"apart from {listed(search.apart_from)}",
     ]
     return "".join(f" {part}" for part in (*parts, period(search.start, search.end, today)) if part)
 

@@ -1,5 +1,6 @@
 """Who has not paid their share of a bill."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -8,7 +9,7 @@ from assistant.commands.money import ME
 from assistant.commands.reports import Search, ShowUnpaid
 from assistant.conversation.outcome import Outcome
 from assistant.conversation.replies.balances import overall
-from assistant.conversation.replies.wording import agreeing, day_name, owing, people, title
+from assistant.conversation.replies.wording import agreeing, amounts, day_name, owing, people, title
 from assistant.english.categories import category_named
 from assistant.language.resolve.due import bills_named
 from assistant.ledger.debts import Pair, direct_debts
@@ -76,6 +77,11 @@ def _unpaid_in_words(view: View, search: Search, person: str | None) -> str:
     said = list(_owing_on(behind[:_MOST_SAID], unpaid, view.today))
     if len(behind) > _MOST_SAID:
         said.append(f"The same goes for {counted(len(behind) - _MOST_SAID, 'earlier one')}.")
+    if len(unpaid) > 1:
+        owed = Counter[str]()
+        for each in unpaid:
+            owed[each.bill.currency] += each.amount_minor
+        said.append(f"That is {amounts(owed)} in all.")
     if paid:
         everyone = "everyone has" if len(paid) > 1 and paid == debtors else ""
         have = everyone or (f"{people(paid)} have" if len(paid) > 1 else agreeing(min(paid), "have", "has"))

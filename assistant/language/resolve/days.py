@@ -50,8 +50,8 @@ def read_period(text: str, context: Context) -> Period | None:
     text = re.sub(r"(?:the )?month of (?=[a-z]+$)", "", fold(text))
     text = _AHEAD.sub(r"\1 from today", text) if _AHEAD.fullmatch(text) else text
     text = text.replace("from now", "from today") if text.endswith(" from now") else text
-    readers = (_from_then, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter, _range)
-    return next(filter(None, (read(text, context) for read in readers)), None)
+    readers = (_from_then, _before_last, _half, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter)
+    return next(filter(None, (read(text, context) for read in (*readers, _range))), None)
 
 
 def with_whole_dates(frame: Frame, context: Context) -> Frame:
@@ -224,6 +224,23 @@ def _day_of_a_month(text: str, context: Context) -> Period | None:
     if not number or number > period.end.day:
         return None
     return Period(period.start.replace(day=number), period.start.replace(day=number))
+
+
+def _before_last(text: str, context: Context) -> Period | None:
+    found = re.fullmatch(r"(?:in )?(?:the )?(week|weekend|month|year) before last", text)
+    if not found or not (last := _plain(f"last {found[1]}", context)):
+        return None
+    step, day = _step("a", found[1].removesuffix("end")) or relativedelta(), timedelta(days=1)
+    return Period(last.start - step, last.end + day - step - day)
+
+
+def _half(text: str, context: Context) -> Period | None:
+    found = re.fullmatch(r"(?:in )?(?:the )?(first|second|last) half of (.+)", text)
+    if not found or not (whole := _plain(re.sub("^the ", "this ", found[2]), context)):
+        return None
+    days = (whole.end - whole.start).days + 1
+    middle = whole.start + (relativedelta(months=6) if days > 360 else timedelta(days=15 if days > 27 else days // 2))
+    return Period(whole.start, middle - timedelta(days=1)) if found[1] == "first" else Period(middle, whole.end)
 
 
 def _quarter(text: str, context: Context) -> Period | None:

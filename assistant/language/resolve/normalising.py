@@ -34,9 +34,9 @@ def _following_on(frame: Frame, context: Context) -> Frame:
         case ShowBalance() if frame.first("person"):
             return replace(frame, act="balance")
         case ShowSpending() if frame.slots:
-            return replace(frame, act="spending")
+            return replace(frame, act="spending").filled(Slot("same", ""))
         case ShowEntries() if frame.slots:
-            return replace(frame, act="entries")
+            return replace(frame, act="entries").filled(Slot("same", ""))
         case Remember() if not frame.first("thing"):
             return replace(frame, act="fact")
     return replace(frame, act="recall") if frame.first("thing") and len(frame.slots) == 1 else frame

@@ -7,8 +7,8 @@ from assistant.commands.dialogue import Say
 from assistant.commands.frame import Frame
 from assistant.commands.reports import WriteUp
 from assistant.language.resolve.people import label_as_said, others_in, people_in
-from assistant.language.resolve.reports import search_of
 from assistant.language.resolve.scope import Commands, Refusal, Scope
+from assistant.language.resolve.searches import search_of
 
 
 def share(frame: Frame, scope: Scope) -> Commands:

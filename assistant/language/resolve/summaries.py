@@ -14,12 +14,12 @@ from assistant.language.resolve.currencies import exchange_in
 from assistant.language.resolve.people import names_in, people_in
 from assistant.language.resolve.referents import entries_about, just_read_out, named_thing, narrowed, the_one
 from assistant.language.resolve.reminders import rhythm_in
-from assistant.language.resolve.reports import people_asked_about, search_of
 from assistant.language.resolve.scope import Commands, Refusal, Scope
+from assistant.language.resolve.searches import ONE_BEFORE, people_asked_about, period_before, search_of, step_between
 from assistant.language.who import distinct
 
 _SIDES: tuple[Role, ...] = ("date", "thing", "group")
-_ONE_BEFORE = re.compile(r"(?:the )?(?:last|previous|(?:one|week|month|year) before)(?: one)?", re.IGNORECASE)
+_THE_LAST = re.compile(rf"{ONE_BEFORE.pattern}|(?:the )?(?:last|previous)(?: one)?", re.IGNORECASE)
 
 
 def summary(frame: Frame, scope: Scope) -> Commands:
@@ -32,7 +32,7 @@ def summary(frame: Frame, scope: Scope) -> Commands:
 
 def compare(frame: Frame, scope: Scope) -> Commands:
     names, into = people_asked_about(frame, scope), exchange_in(frame, scope)
-    implied = [slot for slot in frame.all("date")[1:] if _ONE_BEFORE.fullmatch(slot.text)]
+    implied = [slot for slot in frame.all("date")[1:] if _THE_LAST.fullmatch(slot.text)]
     frame = replace(frame, slots=tuple(slot for slot in frame.slots if slot not in implied))
     if varying := [role for role in _SIDES if len(frame.all(role)) > 1]:
         sides = zip(*map(frame.all, varying), strict=False)
@@ -94,13 +94,10 @@ def _against_another(search: Search, scope: Scope, *, earlier: bool) -> list[Sea
     """One period alone is set against the present one of its length, and the present against the one before."""
     search, today = search if search.start and search.end else _this_month(search, scope), scope.context.today
     start, end = search.start or today, search.end or today
-    days = (end - start).days + 1
-    if start.day == 1 and (days > 27 or (end >= today and start.weekday())):
-        step = relativedelta(years=1) if days > 31 and start.month == 1 else relativedelta(months=max(days // 28, 1))
-    else:
-        step = relativedelta(days=7 if start.weekday() == 0 and days < 7 and end >= today else days)
     if earlier or end >= today:
-        return [search, replace(search, start=start - step, end=start - timedelta(days=1))]
+        first, last = period_before(start, end, today)
+        return [search, replace(search, start=first, end=last)]
+    step = step_between(start, end, today)
     while start + step <= today:
         start += step
     return [replace(search, start=start, end=start + step - timedelta(days=1)), search]

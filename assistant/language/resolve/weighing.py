@@ -28,6 +28,7 @@ _WORTH_OFFERING = 0.25  # Of a rival that moves money, where the best reading do
 _FAINT = 0.2  # Of another act. Words that make no sense as one act seldom mean a far-fetched one.
 _MOST_CHANGES = 2
 _LISTS = {"turn", "people", "groups", "bills", "reminders", "budgets"}
+_WH_QUESTION = re.compile(r"(?i)(?:^|[.!] )(?:(?:how|what)(?! about| if)|who|which|if i)\b[^.!?]*\?$")
 _OF_MONEY = {"expense", "loan", "payment"}
 
 
@@ -71,6 +72,9 @@ def weighed(request: Request, rivals: Sequence[Rival], context: Context) -> Comm
     if not (effect := effect_of(best.commands, context)):
         corrected = fact_put_right(request, context)
         return (corrected,) if corrected else _when_nothing_is_done(best, chances, context)
+    if len(best.request.frames) == 1 and _WH_QUESTION.search(request.words):  # It asks, and orders nothing.
+        reports = (other.commands for other, _ in chances if is_report(other.commands[0]))
+        return next(reports, None) or (offered(best.request, best.commands, context),)
     differing = ((other, chance) for other, chance in chances if effect_of(other.commands, context) != effect)
     doubt = sum(chance * (_seriousness(other, best) if other.rival else 1) for other, chance in differing)
     foreign = is_mostly_unknown(request.words)  # The reader is as sure of such words as of English.
