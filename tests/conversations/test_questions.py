@@ -34,6 +34,8 @@ def ask(tell):
         ("[before March](date)", 205),
         ("since [March 7](date)", 56),
         ("from [March 7](date) onwards", 56),
+        ("[from March 7 till date](date)", 56),
+        ("[in the past fortnight](date)", 56),
         ("from [March 7](date)", 50),
         ("[the week before last](date)", 80),
         ("[the weekend before last](date)", 50),
@@ -105,3 +107,8 @@ def test_a_question_that_is_read_as_an_order_changes_nothing_unasked(quipu, with
     reading = Reading(misread.frames, (Rival(meant.frames, 0.03),) if with_a_rival else ())
     [found] = interpret(misread.text, quipu.prepare("hello").context, lambda _: reading)
     assert type(found).__name__ == command
+
+
+def test_a_figure_that_could_not_go_by_a_shop_says_so(ask):
+    assert ask(f"{SPENT} at [Aldi](thing)").endswith("No entry is called Aldi, so I counted all groceries.")
+    assert "No entry is called Aldi, so nothing" in ask(f"{SPENT} apart from [Aldi](without)")

@@ -97,7 +97,7 @@ def show_spending(command: ShowSpending, turn: Turn) -> Outcome:
     parts = [_spent_on(row, command) for row in rows if command.by and (row.share_minor or row.paid_minor)]
     in_common = search.subject and search.category and costs_in_common(search.category)[0]
     notes = [left_out, "That includes any vet or pet costs that name no animal." if in_common else ""]
-    notes += [] if rates else [_together(command, turn)]
+    notes += [_not_found(view, command.search, search), "" if rates else _together(command, turn)]
     if rates and rates.used:
         notes.insert(0, f"That is {amounts(as_spent[0])}, at {rates_in_words(rates.used.values(), view.today)}.")
     reply = sentence(said) + (f" {sentence(a_few(parts))}" if parts else "")
@@ -146,6 +146,19 @@ def rates_for(view: View, into: Exchange | None, group: str | None = None) -> Ra
 
 def rates_used(view: View, rates: Rates | None) -> str:
     return at_rates(rates.used.values(), view.today) if rates else ""
+
+
+def _not_found(view: View, asked: Search, searched: Search) -> str:
+    """A figure that could not go by a shop's name says so."""
+    if asked.subject and not searched.subject:
+        return f"No entry is called {asked.subject}, so I counted all {searched.category}."
+    everything = count_entries(view) if asked.apart_from else 0
+    idle = [
+        each
+        for each in asked.apart_from
+        if count_entries(view, *conditions(view, Search(apart_from=(each,)))) == everything
+    ]
+    return f"No entry is called {listed(idle, 'or')}, so nothing was left out for that." if idle else ""
 
 
 def _together(command: ShowSpending, turn: Turn) -> str:

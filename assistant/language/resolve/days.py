@@ -47,7 +47,7 @@ def period_of(slot: Slot, context: Context) -> Period:
 
 def read_period(text: str, context: Context) -> Period | None:
     """The latest time that fits the words, or None unless every word was understood."""
-    text = re.sub(r"(?:the )?month of (?=[a-z]+$)", "", fold(text))
+    text = re.sub(r"(?:the )?month of (?=[a-z]+$)|^(?:in|over|during|within) (?=the [pl]ast )", "", fold(text))
     text = _AHEAD.sub(r"\1 from today", text) if _AHEAD.fullmatch(text) else text
     text = text.replace("from now", "from today") if text.endswith(" from now") else text
     readers = (_from_then, _before_last, _half, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter)

@@ -46,6 +46,7 @@ from assistant.language.who import distinct, known_names
 from assistant.text import fold
 
 Grouping = Literal["category", "person", "month", "group"]
+_BY_AMOUNT = re.compile(r"(?i)\b(?:over|under|above|below|than) \W?\d")
 _GROUPINGS: tuple[Grouping, ...] = ("category", "person", "month", "group")
 
 
@@ -110,8 +111,10 @@ def spending(frame: Frame, scope: Scope) -> Commands:
         return (ShowSpending(revised(earlier.search, search), whose, by or earlier.by, into or earlier.into),)
     if _is_for_memory(search, scope):
         return (Recall(scope.words),)
-    subjects = [as_recorded(about(search, thing_of(slot), scope), scope) for slot in frame.all("thing")[1:]]
-    return tuple(ShowSpending(each, person, by, into) for each in (as_recorded(search, scope), *subjects))
+    searches = (search, *(about(search, thing_of(slot), scope) for slot in frame.all("thing")[1:]))
+    return tuple(
+        ShowSpending(each if each.category else as_recorded(each, scope), person, by, into) for each in searches
+    )
 
 
 def entries(frame: Frame, scope: Scope) -> Commands:
@@ -150,7 +153,10 @@ def _pick(frame: Frame, search: Search) -> Pick:
     if (place := picked_by(which)) in ("earliest", "largest", "smallest"):
         return cast(Pick, place)
     several = figures_in(which) or frame.says(*wordlist("listing"), "total", "altogether", "many", "often")
-    return "all" if several or not (search.subject or which or frame.says("when", "that", "last")) else "latest"
+    so_far = frame.says("much") and frame.says("has", "have") and frame.first("payer")
+    return (
+        "all" if several or so_far or not (search.subject or which or frame.says("when", "that", "last")) else "latest"
+    )
 
 
 def export(frame: Frame, scope: Scope) -> Commands:
@@ -158,6 +164,8 @@ def export(frame: Frame, scope: Scope) -> Commands:
 
 
 def _debts_in(frame: Frame, scope: Scope, people: tuple[str, ...]) -> Exchange | None:
+    if frame.says("just", "only", "alone") and not frame.first("rate"):
+        return None  # Each currency is given apart.
     theirs = (debt for debt in scope.context.debts if set(people) <= {debt.debtor, debt.creditor})
     return exchange_in(frame, scope, (debt.currency for debt in theirs))
 
@@ -181,5 +189,6 @@ def _check_it_can_be_answered(frame: Frame, scope: Scope) -> None:
         raise Refusal("I can't leave that out of a search. Ask for the whole, and then for the part to leave out.")
     if frame.says("second", "third") and picked_by(" ".join(slot.text for slot in frame.all("which"))):
         raise Refusal("I can pick only the first, the latest, the biggest or the smallest. Ask me to list them.")
-    if frame.says("over", "under", "above", "below", "than") and figures_in(frame.text("which", "amount", "old")):
+    bounded = frame.says("over", "under", "above", "below", "than") and figures_in(frame.text("which", "amount", "old"))
+    if bounded or (_BY_AMOUNT.search(frame.words) and not frame.first("date")):
         raise Refusal("I can't search by amount. Ask for the biggest expense, or for one thing or period.")

@@ -26,7 +26,7 @@ ASKED_ABOUT: tuple[Role, ...] = ("person", "payer", "sharer", "owes")
 _BARE_PERIOD = re.compile(r"^(?:the |my |our )?(week|month|year)(?: so far)?$", re.IGNORECASE)
 ONE_BEFORE = re.compile(r"(?:the )?(?:one|week|weekend|month|year) before(?: that)?", re.IGNORECASE)
 _BOUNDS = r"(before|after|since|(?:up )?(?:until|till?)|up to)"
-_ONWARDS = re.compile(r" ?(?:onwards?|on\W*$|(?:till|until|to) (?:date|now))")
+_ONWARDS = re.compile(r" (?:onwards?|on\W*$|(?:till|until|to) (?:date|now))")
 _DAY = timedelta(days=1)
 
 
@@ -62,7 +62,8 @@ def _days(frame: Frame, context: Context) -> tuple[date | None, date | None]:
         return period_before(last.start, last.end, context.today)
     text = fold(slots[0].text)
     bound = re.match(f"{_BOUNDS} ", text) or re.search(rf"\b{_BOUNDS}(?: the)?$", fold(frame.before(slots[0])).strip())
-    texts = (text.removeprefix(bound[0]) if bound else text, *(slot.text for slot in slots[1:]))
+    first = _ONWARDS.sub("", text.removeprefix(bound[0]) if bound else text) or text
+    texts = (first, *(slot.text for slot in slots[1:]))
     bare = (replace(slot, text=_BARE_PERIOD.sub(r"this \1", each)) for slot, each in zip(slots, texts, strict=True))
     periods = [period_of(slot, context) for slot in bare]
     start, end = min(period.start for period in periods), max(period.end for period in periods)

@@ -35,6 +35,7 @@ def unpaid(frame: Frame, scope: Scope) -> Commands:
     people = names_of(each for each in people_in(frame, scope, "person", "payer") if each.kind != "label")
     if people and not search.subject:
         return tuple(map(ShowBalance, people))
+    people = (ME,) if re.search(r"(?i)\bI (?:\w+ )?owe\b", frame.words) else people  # The one named is owed.
     return tuple(ShowUnpaid(replace(search, person=name)) for name in people or (None,))
 
 
