@@ -53,7 +53,8 @@ def _read(frame: Frame, scope: Scope) -> Commands:
         scope.confirm(SURE, question)
     if frame.act == "expense" and SURE not in scope.decided and _has_rival_payers(frame, scope):
         scope.confirm("payers", offer(commands, scope.words, scope.context))
-    if frame.act == "who" and _has_a_bystander(frame):
+    name_lost = scope.context.hearing and len(frame.all("label")) > len(frame.all("person"))
+    if frame.act == "who" and (name_lost or _has_a_bystander(frame)):
         scope.confirm(SURE, offer(commands, scope.words, scope.context))
     said = [figures_in(slot.text) for slot in frame.all("amount")]
     if frame.act in ("expense", "loan", "payment") and any(one.isdisjoint(other) for one, other in pairwise(said)):

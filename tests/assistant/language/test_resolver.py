@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.commands import codec
-from assistant.commands.context import Context, KnownPerson, KnownRule, Label
+from assistant.commands.context import Context, Hearing, KnownPerson, KnownRule, Label
 from assistant.commands.dialogue import Ask
 from assistant.commands.money import ME, Expense, Paid, Share
 from assistant.commands.rules import LeaveOut, PaidBy, Rule, SplitLike
@@ -367,3 +367,8 @@ def test_a_restated_expense_changes_no_old_entry_unasked(quipu, clock, answer, o
     clock.now += timedelta(days=5)
     assert say(quipu, RESTATED).reply == "Does that correct taxi, $20.00 with Jo on March 18?"
     assert balances(say(quipu, answer))["Jo"] == owed
+
+
+def test_a_spoken_list_of_who_is_who_that_is_a_name_short_is_confirmed():
+    line = "who: [Al](person) is my [brother](label) and all her is my [sister](label)"
+    assert isinstance(resolved(line, replace(BLANK, hearing=Hearing()))[0], Ask)
