@@ -112,3 +112,8 @@ def test_a_question_that_is_read_as_an_order_changes_nothing_unasked(quipu, with
 def test_a_figure_that_could_not_go_by_a_shop_says_so(ask):
     assert ask(f"{SPENT} at [Aldi](thing)").endswith("No entry is called Aldi, so I counted all groceries.")
     assert "No entry is called Aldi, so nothing" in ask(f"{SPENT} apart from [Aldi](without)")
+
+
+def test_where_there_is_only_a_rule_about_a_bill_that_is_the_answer(tell):
+    tell("rule: [Jo](sharer 1) pays [70%](part 1) of the [rent](thing)")
+    assert "70%" in tell("unpaid: where are we on the [rent](thing)").reply

@@ -60,8 +60,9 @@ def percent_of(slot: Slot) -> Fraction | None:
 
 def is_their_share(frame: Frame) -> bool:
     """ "His half", like "Sam's half", is a share of a bill, whatever that came to."""
-    owned = any(frame.before(part).endswith(("'s ", "’s ", "s' ")) for part in frame.all("part"))
-    return owned or frame.says("his", "her", "my", "their")
+    objects = {slot.start + len(slot.text) + 1 for slot in frame.all("owes")}  # "I sent her half".
+    parts = (f"{frame.before(part)}@{part.text}" for part in frame.all("part") if part.start not in objects)
+    return any(re.search(r"(?i)(?:['’]s|s'|\b(?:his|her|my|their)) @|@(?:his|her|my|their) ", each) for each in parts)
 
 
 def count_of(slot: Slot) -> Decimal:

@@ -53,6 +53,13 @@ def edit(frame: Frame, scope: Scope) -> Commands:
     context, thing = scope.context, named_thing(frame)
     if frame.first("person") and frame.without("person", "thing", "which", "without").slots == ():
         frame = frame.recast("person", "sharer")  # With nothing else to change, the person is the change.
+    if (
+        thing
+        and frame.first("amount")
+        and re.search(rf"['’]s {re.escape(thing)}", frame.words)
+        and len(frame.slots) == 3
+    ):
+        frame = frame.recast("owes", "person")  # "Jo's taxi was 46" only says which taxi.
     entries = entries_meant(frame, context) if thing else _named_in_passing(frame, context) or _lately(frame, scope)
     if not thing or not entries:
         if just_taught(context):

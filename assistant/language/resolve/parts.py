@@ -98,6 +98,8 @@ def _given(
             names = tuple(name for name in sharers if name != ME) if len(sharers) == 2 and ME in sharers else ()
             if not names or (percent_of(slot) != 50 and frame.act != "edit"):
                 raise missing("part", f"Whose part is {slot.text}? Say, for example, “Sam's was {slot.text}”.", slot)
+        if not percent_of(slot) and re.match(r" (?:more|less|extra) than\b", frame.after(slot)):
+            raise missing("part", "What does that come to? Say, for example, “Sam's was 30”.", slot)
         share = _share(slot, frame, scope, unit, total)
         share = _divided(share, len(names)) if len(names) > 1 and not _is_each(slot, share, frame, scope) else share
         for name in names:

@@ -214,7 +214,7 @@ def _payment(sender: str, receiver: str, divisor: int, frame: Frame, scope: Scop
     debts, currency = debts_between(sender, receiver, context), currency_in(frame, scope)
     amount = amount_of(price, frame, scope, likely=[debt.amount for debt in debts]) / divisor if price else None
     percent = next(filter(None, map(percent_of, frame.all("part"))), None) if amount is None else None
-    if percent and frame.act == "settle" and is_their_share(frame):
+    if percent and frame.act != "forgive" and is_their_share(frame):
         percent = None
     if amount is None and percent is None:
         in_full = frame.says("back") and not frame.says(*wordlist("in_part")) and debts

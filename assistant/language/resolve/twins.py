@@ -72,13 +72,14 @@ def _with_somebody_else_too(expense: Expense, frame: Frame, context: Context) ->
 
 
 def _mentioned_again(expense: Expense, frame: Frame, context: Context) -> PastEntry | None:
-    """The same thing, price and payer, with fewer people or one left out. With all of them, the commit asks."""
+    """The same thing and payer with fewer people, at the same price or a revised one. With all, the commit asks."""
     if frame.first("date", "solo", "same") or _says_another(frame):
         return None
     payers, sharers = ({part.person for part in parts} for parts in (expense.payers, expense.shares))
+    revised = frame.first("without") or (frame.says("actually") and not frame.first("payer"))
     for entry in _told_lately(context.entries, context):
         alike = entry.kind == "expense" and _is_the_same_thing(entry, expense.description) and payers == set(entry.paid)
-        if alike and sharers < set(entry.shares) and (entry.amount == expense.amount or frame.first("without")):
+        if alike and sharers < set(entry.shares) and (entry.amount == expense.amount or revised):
             return entry
     return None
 

@@ -10,6 +10,7 @@ from assistant.commands.context import Context
 from assistant.commands.frame import Frame, Slot
 from assistant.commands.money import LOAN, ME
 from assistant.commands.reports import Search, ShowBalance, ShowUnpaid
+from assistant.commands.rules import ShowRules
 from assistant.english.dates import Period
 from assistant.english.lexicon import table
 from assistant.language.resolve.amounts import is_their_share, percent_of
@@ -20,6 +21,7 @@ from assistant.language.resolve.people import names_in, names_of, people_in
 from assistant.language.resolve.periods import either_side
 from assistant.language.resolve.referents import entries_about, named_thing
 from assistant.language.resolve.scope import Commands, Scope
+from assistant.language.resolve.teaching import rules_about
 from assistant.language.who import distinct
 
 _A_MONTH = "|".join(name for name in table("dates")["months"] if len(name) > 3 or name == "may")
@@ -30,6 +32,8 @@ def unpaid(frame: Frame, scope: Scope) -> Commands:
     context, slot = scope.context, frame.first("date", "period")
     period = period_of(replace(slot, text=slot.text.removesuffix("'s")), context) if slot else None
     period = period or next(_months_in(frame, context), None)
+    if _thing(frame) and not _subject(_thing(frame), context) and (rules := rules_about(frame, scope)):
+        return (ShowRules(rules),)  # Nothing stands on it but what was agreed.
     search = Search(_subject(_thing(frame), context) or _thing(frame))
     search = replace(search, start=period.start, end=period.end) if period else search
     people = names_of(each for each in people_in(frame, scope, "person", "payer") if each.kind != "label")

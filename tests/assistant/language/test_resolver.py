@@ -372,3 +372,19 @@ def test_a_restated_expense_changes_no_old_entry_unasked(quipu, clock, answer, o
 def test_a_spoken_list_of_who_is_who_that_is_a_name_short_is_confirmed():
     line = "who: [Al](person) is my [brother](label) and all her is my [sister](label)"
     assert isinstance(resolved(line, replace(BLANK, hearing=Hearing()))[0], Ask)
+
+
+@pytest.mark.parametrize(
+    "line, owed",
+    [
+        ("payment: [Jo's](payer) [half](part) came in", None),
+        ("payment: [Jo](payer) paid [half](part) of her debt", "-10.00"),
+        ("edit: actually [Jo's](owes) [taxi](thing) was [46](amount)", "-23.00"),
+        ("expense: [taxi](thing) was [46](amount) actually", "-20.00"),
+        ("expense: [lunch](thing) [50](amount), [Jo's](sharer 1) was [10](part 1) more than mine", "-20.00"),
+    ],
+)
+def test_words_about_a_part_or_a_price_are_not_taken_too_literally(quipu, line, owed):
+    say(quipu, "expense: [I](payer) paid [40](amount) for a [taxi](thing) with [Jo](sharer)")
+    result = say(quipu, line)
+    assert (balances(result).get("Jo"), result.status) == (owed, "asked" if line.startswith("expense") else "done")
