@@ -61,7 +61,7 @@ def percent_of(slot: Slot) -> Fraction | None:
 def is_their_share(frame: Frame) -> bool:
     """ "His half", like "Sam's half", is a share of a bill, whatever that came to."""
     objects = {slot.start + len(slot.text) + 1 for slot in frame.all("owes")}  # "I sent her half".
-    parts = (f"{frame.before(part)}@{part.text}" for part in frame.all("part") if part.start not in objects)
+    parts = (f"{'' if part.start in objects else frame.before(part)}@{part.text}" for part in frame.all("part"))
     return any(re.search(r"(?i)(?:['’]s|s'|\b(?:his|her|my|their)) @|@(?:his|her|my|their) ", each) for each in parts)
 
 
