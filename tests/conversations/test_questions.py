@@ -5,6 +5,7 @@ import pytest
 from assistant.commands.frame import Reading, Rival
 from assistant.language.understanding import interpret
 from tests.conversations.test_moves import tell  # noqa: F401
+from tests.support.labelled import resolved
 from tests.training.notation import parse
 
 # ruff: noqa: F811
@@ -117,3 +118,17 @@ def test_a_figure_that_could_not_go_by_a_shop_says_so(ask):
 def test_where_there_is_only_a_rule_about_a_bill_that_is_the_answer(tell):
     tell("rule: [Jo](sharer 1) pays [70%](part 1) of the [rent](thing)")
     assert "70%" in tell("unpaid: where are we on the [rent](thing)").reply
+
+
+@pytest.mark.parametrize(
+    "question, converts",
+    [
+        ("just tell me what [Jo](person) owes in [dollars](into)", True),
+        ("what does [Jo](person) owe in [dollars](into) only", False),
+        ("just the [dollars](into): what does [Jo](person) owe", False),
+    ],
+)
+def test_only_a_just_beside_the_currency_stops_a_conversion(quipu, tell, question, converts):
+    tell("expense: [dinner](thing) [60 euros](amount) with [Jo](sharer)")
+    [asked] = resolved(f"balance: {question}", quipu.prepare("hello").context)
+    assert (asked.into is not None) is converts

@@ -47,6 +47,7 @@ from assistant.text import fold
 
 Grouping = Literal["category", "person", "month", "group"]
 _BY_AMOUNT = re.compile(r"(?i)\b(?:over|under|above|below|than) \W?\d")
+_THAT_ALONE = re.compile(r"(?i)\b(?:just|only) (?:in |the )*@|@ (?:only|alone)\b")
 _GROUPINGS: tuple[Grouping, ...] = ("category", "person", "month", "group")
 
 
@@ -164,7 +165,8 @@ def export(frame: Frame, scope: Scope) -> Commands:
 
 
 def _debts_in(frame: Frame, scope: Scope, people: tuple[str, ...]) -> Exchange | None:
-    if frame.says("just", "only", "alone") and not frame.first("rate"):
+    around = (f"{frame.before(slot)}@{frame.after(slot)}" for slot in frame.all("currency", "into"))
+    if any(map(_THAT_ALONE.search, around)) and not frame.first("rate"):
         return None  # Each currency is given apart.
     theirs = (debt for debt in scope.context.debts if set(people) <= {debt.debtor, debt.creditor})
     return exchange_in(frame, scope, (debt.currency for debt in theirs))
