@@ -51,6 +51,20 @@ def span_of(marks: Sequence[Mark], today: date) -> Period | None:
     return Period(min(period.start for period in periods), max(period.end for period in periods))
 
 
+def step_between(start: date, end: date, today: date) -> relativedelta:
+    """From a period to the next of its kind."""
+    days = (end - start).days + 1
+    if start.day == 1 and (days > 27 or (end >= today and start.weekday())):
+        return relativedelta(years=1) if days > 31 and start.month == 1 else relativedelta(months=max(days // 28, 1))
+    weekly = (start.weekday() == 0 and days < 7 and end >= today) or (start.weekday(), days) == (5, 2)
+    return relativedelta(days=7 if weekly else days)
+
+
+def period_before(start: date, end: date, today: date) -> tuple[date, date]:
+    step = step_between(start, end, today)
+    return start - step, end - step if (start.weekday(), end - start) == (5, _DAY) else start - _DAY
+
+
 def mark_dates(marks: list[Mark], today: date, locale: str) -> list[Mark]:
     book, found = Phrasebook("times", marks), {}
     numbers = sum(mark.kind == "number" for mark in marks)

@@ -14,7 +14,7 @@ from assistant.commands.frame import Frame, Role, Slot
 from assistant.commands.household import Move
 from assistant.commands.money import Edit, Expense, Payment, Refund, SettleUp
 from assistant.commands.questions import Option
-from assistant.english.dates import Period, mark_dates, span_of
+from assistant.english.dates import Period, mark_dates, period_before, span_of
 from assistant.english.lexicon import table, wordlist
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.amounts import marks_in
@@ -50,8 +50,7 @@ def read_period(text: str, context: Context) -> Period | None:
     text = re.sub(r"(?:the )?month of (?=[a-z]+$)|^(?:in|over|during|within) (?=the [pl]ast )", "", fold(text))
     text = _AHEAD.sub(r"\1 from today", text) if _AHEAD.fullmatch(text) else text
     text = text.replace("from now", "from today") if text.endswith(" from now") else text
-    readers = (_from_then, _before_last, _half, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter)
-    return next(filter(None, (read(text, context) for read in (*readers, _range))), None)
+    return next(filter(None, (read(text, context) for read in _READERS)), None)
 
 
 def with_whole_dates(frame: Frame, context: Context) -> Frame:
@@ -230,8 +229,7 @@ def _before_last(text: str, context: Context) -> Period | None:
     found = re.fullmatch(r"(?:in )?(?:the )?(week|weekend|month|year) before last", text)
     if not found or not (last := _plain(f"last {found[1]}", context)):
         return None
-    step, day = _step("a", found[1].removesuffix("end")) or relativedelta(), timedelta(days=1)
-    return Period(last.start - step, last.end + day - step - day)
+    return Period(*period_before(last.start, last.end, context.today))
 
 
 def _half(text: str, context: Context) -> Period | None:
@@ -280,3 +278,6 @@ def _step(count: str, unit: str) -> relativedelta | None:
     times = vague.get(count) or next((int(value) for value in figures_in(count) if value < 1000), 0)
     days, months = {"day": 1, "night": 1, "week": 7, "fortnight": 14}, {"month": 1, "year": 12}
     return relativedelta(days=times * days.get(unit, 0), months=times * months.get(unit, 0)) if times else None
+
+
+_READERS = (_from_then, _before_last, _half, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter, _range)

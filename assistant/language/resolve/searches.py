@@ -4,14 +4,13 @@ import re
 from dataclasses import replace
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta
-
 from assistant.commands.context import Context
 from assistant.commands.frame import Frame, Role
 from assistant.commands.reports import (
     Search,
 )
 from assistant.english.categories import category_named, category_of, key_words, mentions, rule_category
+from assistant.english.dates import period_before
 from assistant.english.lexicon import wordlist
 from assistant.language.resolve.amounts import currency_of
 from assistant.language.resolve.days import period_of
@@ -77,20 +76,6 @@ def _days(frame: Frame, context: Context) -> tuple[date | None, date | None]:
         case "":
             return start, context.today if _ONWARDS.search(f"{text} {fold(frame.after(slots[-1]))}") else end
     return None, end
-
-
-def step_between(start: date, end: date, today: date) -> relativedelta:
-    """From a period to the next of its kind."""
-    days = (end - start).days + 1
-    if start.day == 1 and (days > 27 or (end >= today and start.weekday())):
-        return relativedelta(years=1) if days > 31 and start.month == 1 else relativedelta(months=max(days // 28, 1))
-    weekly = (start.weekday() == 0 and days < 7 and end >= today) or (start.weekday(), days) == (5, 2)
-    return relativedelta(days=7 if weekly else days)
-
-
-def period_before(start: date, end: date, today: date) -> tuple[date, date]:
-    step = step_between(start, end, today)
-    return start - step, end - step if (start.weekday(), end - start) == (5, _DAY) else start - _DAY
 
 
 def about(search: Search, subject: str, scope: Scope) -> Search:

@@ -9,13 +9,14 @@ from dateutil.relativedelta import relativedelta
 from assistant.commands.frame import Frame, Role
 from assistant.commands.money import ME
 from assistant.commands.reports import Compare, Explain, Search, ShowAverage, ShowSpending, ShowSummary, ShowTurn
+from assistant.english.dates import period_before, step_between
 from assistant.language.resolve import talk
 from assistant.language.resolve.currencies import exchange_in
 from assistant.language.resolve.people import names_in, people_in
 from assistant.language.resolve.referents import entries_about, just_read_out, named_thing, narrowed, the_one
 from assistant.language.resolve.reminders import rhythm_in
 from assistant.language.resolve.scope import Commands, Refusal, Scope
-from assistant.language.resolve.searches import ONE_BEFORE, people_asked_about, period_before, search_of, step_between
+from assistant.language.resolve.searches import ONE_BEFORE, people_asked_about, search_of
 from assistant.language.who import distinct
 
 _SIDES: tuple[Role, ...] = ("date", "thing", "group")
