@@ -12,9 +12,11 @@ from assistant.english.marks import Kind, Mark, at, merged
 from assistant.english.number_words import ORDINALS, SMALL, TENS
 from assistant.english.tokens import tokens
 from assistant.money import DECIMALS
+from assistant.text import fold
 
 _WORDS = table("numbers")
 _SCALES: dict[str, int] = _WORDS["scales"]
+_COUNTS = {"both": 2, "pair": 2, "couple": 2, "dozen": 12, "twice": 2}
 _MAX_DIGITS = 24
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?|\d*\.\d+|\d+")
 _CONTINENTAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d{1,2}|[1-9]\d{0,2}(?:\.\d{3}){2,}")
@@ -51,6 +53,15 @@ def figures_in(text: str) -> set[Decimal]:
         elif mark.kind in ("digits", "time"):
             values |= {Decimal(digits) for digits in re.findall(r"[0-9]+", mark.word)}
     return values
+
+
+def counts_in(text: str) -> set[Decimal]:
+    """Every value that words for how many can mean: "x3", "a dozen", "an hour and a half"."""
+    if mixed := re.fullmatch(r"(\w+)(?: [a-z]+)? and (?:a )?(half|quarter)(?: [a-z]+)?", fold(text)):
+        wholes = {Decimal(1)} if mixed[1] in ("a", "an") else counts_in(mixed[1])
+        return {whole + Decimal(1) / _WORDS["parts"][mixed[2]] for whole in wholes}
+    named = {Decimal(_COUNTS[word]) for word in re.findall(r"\w+", fold(text)) if word in _COUNTS}
+    return figures_in(re.sub(r"^[x×]|(?<=\d)[x×]", " ", text)) | named
 
 
 def mark_numbers(marks: Sequence[Mark]) -> list[Mark]:

@@ -14,7 +14,7 @@ from assistant.commands.rules import InCurrency
 from assistant.english.categories import category_of, key_words, least_price
 from assistant.english.lexicon import is_ordinary, table, wordlist
 from assistant.english.marks import Mark
-from assistant.english.numbers import Figure, figures_in, mark_numbers
+from assistant.english.numbers import Figure, counts_in, figures_in, mark_numbers
 from assistant.english.tokens import tokens
 from assistant.language.resolve.scope import Refusal, Scope, missing
 from assistant.money import DECIMALS
@@ -66,16 +66,7 @@ def is_their_share(frame: Frame) -> bool:
 
 
 def count_of(slot: Slot) -> Decimal:
-    vague = {"both": 2, "pair": 2, "couple": 2, "dozen": 12, "twice": 2}
-    words = re.findall(r"\w+", fold(slot.text))
-    if mixed := re.fullmatch(r"(\w+)(?: [a-z]+)? and (?:a )?(half|quarter)(?: [a-z]+)?", fold(slot.text)):
-        whole = Decimal(1) if mixed[1] in ("a", "an") else count_of(replace(slot, text=mixed[1]))
-        return whole + Decimal("0.5" if mixed[2] == "half" else "0.25")  # "An hour and a half".
-    values = {
-        *figures_in(re.sub(r"^[x×]|(?<=\d)[x×]", " ", slot.text)),
-        *(Decimal(vague[word]) for word in words if word in vague),
-    }
-    if len(values) != 1:
+    if len(values := counts_in(slot.text)) != 1:
         raise missing(slot.role, "How many was that?", slot)
     return values.pop()
 
