@@ -26,7 +26,7 @@ from assistant.language.resolve.days import day_in
 from assistant.language.resolve.due import bills_named
 from assistant.language.resolve.names import people_of
 from assistant.language.resolve.offers import offer
-from assistant.language.resolve.people import names_in, others_in
+from assistant.language.resolve.people import names_in, others_in, owns_the_thing
 from assistant.language.resolve.referents import (
     entries_about,
     entries_meant,
@@ -53,12 +53,8 @@ def edit(frame: Frame, scope: Scope) -> Commands:
     context, thing = scope.context, named_thing(frame)
     if frame.first("person") and frame.without("person", "thing", "which", "without").slots == ():
         frame = frame.recast("person", "sharer")  # With nothing else to change, the person is the change.
-    if (
-        thing
-        and frame.first("amount")
-        and re.search(rf"['’]s {re.escape(thing)}", frame.words)
-        and len(frame.slots) == 3
-    ):
+    owner = frame.first("owes")
+    if thing and owner and owns_the_thing(owner, frame) and frame.first("amount") and len(frame.slots) == 3:
         frame = frame.recast("owes", "person")  # "Jo's taxi was 46" only says which taxi.
     entries = entries_meant(frame, context) if thing else _named_in_passing(frame, context) or _lately(frame, scope)
     if not thing or not entries:

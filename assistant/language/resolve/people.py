@@ -103,6 +103,12 @@ def is_a_subject(person: Who, context: Context) -> bool:
     return not person.outsider and any(words and words <= key_words(known.rule.subject) for known in context.rules)
 
 
+def owns_the_thing(slot: Slot, frame: Frame) -> bool:
+    """The Jo of "Jo's taxi"."""
+    thing = frame.text("thing")
+    return bool(thing and re.search(r"['’]s$", slot.text)) and frame.after(slot).strip().startswith(thing)
+
+
 def is_spelled_out(text: str) -> bool:
     return bool(re.fullmatch(r"[^\W\d](?:[ -][^\W\d]){2,}", text))
 

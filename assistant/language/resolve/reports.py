@@ -46,7 +46,7 @@ from assistant.language.who import distinct, known_names
 from assistant.text import fold
 
 Grouping = Literal["category", "person", "month", "group"]
-_BY_AMOUNT = re.compile(r"(?i)\b(?:over|under|above|below|than) \W?\d")
+_BOUNDS = ("over", "under", "above", "below", "than")
 _THAT_ALONE = re.compile(r"(?i)\b(?:just|only) (?:in |the )*@|@ (?:only|alone)\b")
 _GROUPINGS: tuple[Grouping, ...] = ("category", "person", "month", "group")
 
@@ -191,6 +191,12 @@ def _check_it_can_be_answered(frame: Frame, scope: Scope) -> None:
         raise Refusal("I can't leave that out of a search. Ask for the whole, and then for the part to leave out.")
     if frame.says("second", "third") and picked_by(" ".join(slot.text for slot in frame.all("which"))):
         raise Refusal("I can pick only the first, the latest, the biggest or the smallest. Ask me to list them.")
-    bounded = frame.says("over", "under", "above", "below", "than") and figures_in(frame.text("which", "amount", "old"))
-    if bounded or (_BY_AMOUNT.search(frame.words) and not frame.first("date")):
+    if _is_by_amount(frame):
         raise Refusal("I can't search by amount. Ask for the biggest expense, or for one thing or period.")
+
+
+def _is_by_amount(frame: Frame) -> bool:
+    """ "Over 50". A figure that no slot marks as a price may belong to a date: "over 3 months"."""
+    if figures_in(frame.text("which", "amount", "old")) and frame.says(*_BOUNDS):
+        return True
+    return not frame.first("date") and bool(re.search(rf"(?i)\b(?:{'|'.join(_BOUNDS)}) \W?\d", frame.words))

@@ -16,7 +16,7 @@ from assistant.language.home import is_home_cost, likely_residents, residents, s
 from assistant.language.resolve.amounts import count_of
 from assistant.language.resolve.defaults import reaches_outside_the_group, rule_for, split_rule
 from assistant.language.resolve.parts import is_uneven, ratio_in
-from assistant.language.resolve.people import Who, is_a_subject, names_of, people_in
+from assistant.language.resolve.people import Who, is_a_subject, names_of, owns_the_thing, people_in
 from assistant.language.resolve.scope import Doubt, Scope, missing
 from assistant.language.rules import applies, you
 from assistant.language.who import distinct, is_outsider, is_plural_label
@@ -184,9 +184,9 @@ def _check_it_is_decided(known: KnownRule, split: Split) -> None:
 
 def _is_in_passing(split: Split) -> bool:
     """A mere possessive gives way to a rule. Somebody who is spoken of again is meant outright."""
-    slot, frame = split.owners[0].slot, split.frame
-    possessive = re.search(r"['’]s$", slot.text) and frame.after(slot).strip().startswith(frame.text("thing") or "\0")
-    return bool(possessive) and frame.act != "loan" and not frame.says("owes", *wordlist("one_other", "people"))
+    frame = split.frame
+    possessive = owns_the_thing(split.owners[0].slot, frame)
+    return possessive and frame.act != "loan" and not frame.says("owes", *wordlist("one_other", "people"))
 
 
 def _unsaid(expense: Expense, split: Split, scope: Scope, model: Expense | None) -> Sharers:
