@@ -150,6 +150,13 @@ def count_entries(view: View, where: str = NOT_REVERSED, values: Sequence[object
     return int(view.tx.value(counting, *view.speaker.owners, *values))
 
 
+def any_entry(view: View, where: str, values: Sequence[object]) -> bool:
+    """Whether one that still stands meets `where`. It stops at the first."""
+    looking = f"""SELECT 1 FROM entries e LEFT JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id
+        WHERE e.owner IN (?, ?) AND ({where}) AND {NOT_REVERSED} LIMIT 1"""
+    return bool(view.tx.rows(looking, *view.speaker.owners, *values))
+
+
 def total_of(view: View, where: str, values: Sequence[object]) -> dict[str, int]:
     """Minor units by currency."""
     summing = f"""SELECT e.currency, SUM(e.amount_minor) FROM entries e

@@ -42,12 +42,17 @@ def involving(person_ids: list[str], *, as_payer: bool = False) -> Test:
     return f"EXISTS (SELECT 1 FROM postings q WHERE {theirs}{side})", list(person_ids)
 
 
-def _apart_from(view: View, subject: str) -> Test:
+def called(view: View, subject: str) -> Test:
+    """The entries of a group, or else those about a thing."""
     from assistant.english.categories import category_named
 
-    group = find_group(view, subject)
-    either: list[Test] = [("e.group_id = ?", [group])] if group else _about(Search(subject, category_named(subject)))
-    test, values = joined("OR", either or [("1 = 0", [])])
+    if group := find_group(view, subject):
+        return "e.group_id = ?", [group]
+    return joined("OR", _about(Search(subject, category_named(subject))) or [("1 = 0", [])])
+
+
+def _apart_from(view: View, subject: str) -> Test:
+    test, values = called(view, subject)
     return f"CASE WHEN {test} THEN 1 ELSE 0 END = 0", values  # NOT would drop those with no category too.
 
 

@@ -25,11 +25,11 @@ from assistant.english.categories import category_named, category_of, costs_in_c
 from assistant.ledger.bills import work_out
 from assistant.ledger.couples import partners
 from assistant.ledger.debts import direct_debts
-from assistant.ledger.entries import Entry, Order, count_entries, select_entries, total_of
+from assistant.ledger.entries import Entry, Order, any_entry, count_entries, select_entries, total_of
 from assistant.ledger.people import Roster
 from assistant.ledger.rates import Rates
 from assistant.ledger.reports import Spent, open_debts, plans, spending, totals, valued
-from assistant.ledger.searching import conditions, involving
+from assistant.ledger.searching import called, conditions, involving
 from assistant.ledger.settling import EXACT_UP_TO
 from assistant.ledger.splits import rounded
 from assistant.money import show
@@ -152,12 +152,7 @@ def _not_found(view: View, asked: Search, searched: Search) -> str:
     """A figure that could not go by a shop's name says so."""
     if asked.subject and not searched.subject:
         return f"No entry is called {asked.subject}, so I counted all {searched.category}."
-    everything = count_entries(view) if asked.apart_from else 0
-    idle = [
-        each
-        for each in asked.apart_from
-        if count_entries(view, *conditions(view, Search(apart_from=(each,)))) == everything
-    ]
+    idle = [each for each in asked.apart_from if not any_entry(view, *called(view, each))]
     return f"No entry is called {listed(idle, 'or')}, so nothing was left out for that." if idle else ""
 
 
