@@ -20,6 +20,7 @@ from audio.devices.streams import BLOCK_SECONDS
 from audio.engine import Caption, Downloading, Level, MicState, Notice, OnEvent, Problem, StateChanged, TurnFinished
 from audio.hearing.activity import SpeechDetector
 from audio.hearing.interpreting import MAX_SPEECH_SECONDS
+from audio.local.devices import Devices
 from audio.local.ending import EARLY_SECONDS, JUDGED_SECONDS, Ending, seconds_to_end
 from audio.local.floor import Conversation, Floor, Hearing
 from audio.local.models import Models, problem
@@ -31,7 +32,6 @@ from audio.speaking.playback import Speech
 
 _LEAD_IN_SECONDS = 0.4  # Speech is noticed a little after it begins.
 _WAKE_PHRASE_WITHIN_SECONDS = 3.0
-_ECHOES_BEFORE_HALF_DUPLEX = 3
 _DOZE_SECONDS = 0.12  # While waiting for the wake phrase. Sound costs less to handle in batches.
 _LEVEL_SECONDS = 0.1
 _REST_AFTER_FAILURE_SECONDS = 0.2
@@ -50,14 +50,13 @@ class DeviceEngine:
         self._detector = SpeechDetector()
         self._worker = Worker("hearing", on_done=lambda: self._orders.put(lambda: None))
         self._models = Models(settings, self._worker, on_event, self._report_progress)
+        self._devices = Devices(settings, self._rig, self._models)
 
         self._floor = Floor()
         self._conversation = Conversation()
         self._commits: deque[Future[TurnResult]] = deque()
         self._last_turn: EndedTurn | None = None
-        self._muted = False
         self._hands_free = settings.hands_free
-        self._echoes = 0  # In a row.
         self._shown: MicState | None = None
 
         self._lead_in: deque[Samples] = deque(maxlen=round(_LEAD_IN_SECONDS / BLOCK_SECONDS))
@@ -96,13 +95,12 @@ class DeviceEngine:
 
     def _run(self) -> None:
         self._show(MicState.LOADING)
-        self._attempt(self._set_up)
+        self._attempt(self._devices.set_up)
         while not self._closed:
             self._attempt(self._step)
         self._drop_turn()
         self._floor.stop_speaking()
-        self._rig.close_microphone()
-        self._rig.close_loudspeaker()
+        self._devices.close()
         self._worker.close(timeout=60 if self._commits else 5)
         self._models.close()
         self._attempt(self._collect_commits)
@@ -117,17 +115,6 @@ class DeviceEngine:
                 self._floor.stop_speaking()
             self._conversation.close()
             time.sleep(_REST_AFTER_FAILURE_SECONDS)
-
-    def _set_up(self) -> None:
-        """No model is downloaded for a device that is not there."""
-        self._rig.open_microphone()
-        self._rig.close_microphone()
-        if self._settings.speak_replies and self._rig.open_loudspeaker():
-            self._rig.close_loudspeaker()
-            self._models.voice.want()
-            self._rig.load_echo_canceller()
-        if not self._rig.fault:  # Last, since the large model's download follows it.
-            self._models.want_to_hear()
 
     def _step(self) -> None:
         self._obey()
@@ -163,7 +150,8 @@ class DeviceEngine:
 
     def _keep_time(self) -> None:
         if (speech := self._floor.speech) and speech.over:
-            self._echoes = self._echoes if speech.deaf else 0
+            if not speech.deaf:
+                self._devices.heard_no_echo()
             self._floor.stop_speaking()
         if not self._conversation.is_open or self._floor.hearing:
             return
@@ -176,23 +164,11 @@ class DeviceEngine:
         if self._rig.fault:
             self._drop_turn()
             self._conversation.close()
-            if not self._floor.speech and not self._muted:
-                self._rig.recover()
-        if not self._rig.fault:
-            self._models.want_to_hear()
-        in_conversation = self._conversation.is_open
-        if not (self._can_listen and (in_conversation or self._wake_phrase)):
-            self._rig.close_microphone()
-        elif not self._rig.listening:
+        talking = self._conversation.is_open
+        to_listen, to_reply = talking or bool(self._wake_phrase), talking or bool(self._commits)
+        if self._devices.arrange(to_listen=to_listen, to_reply=to_reply, speaking=self._floor.speech is not None):
             self._lead_in.clear()
             self._detector.reset()
-            self._rig.open_microphone()
-        if not (self._floor.speech or self._commits or in_conversation):
-            self._rig.close_loudspeaker()
-
-    @property
-    def _can_listen(self) -> bool:
-        return not (self._muted or self._rig.fault) and self._models.recogniser.ready is not None
 
     @property
     def _wake_phrase(self) -> str:
@@ -203,8 +179,8 @@ class DeviceEngine:
         turn = turn if turn and turn.addressed and not turn.ignored else None
         ranked = {
             MicState.LOADING: self._models.loading,
-            MicState.MUTED: self._muted,
-            MicState.UNAVAILABLE: not self._can_listen,
+            MicState.MUTED: self._devices.muted,
+            MicState.UNAVAILABLE: not self._devices.can_listen,
             MicState.THINKING: self._has_ended(turn) if turn else bool(self._commits),
             MicState.SPEAKING: self._floor.speech is not None,
             MicState.LISTENING: self._conversation.is_open,
@@ -225,17 +201,16 @@ class DeviceEngine:
     # Keys
 
     def _on_talk_key(self) -> None:
-        self._rig.recover(at_once=not self._floor.speech)
-        self._models.try_again()
+        self._devices.try_again(speaking=self._floor.speech is not None)
         was_listening = self._shown is MicState.LISTENING
         self._floor.stop_speaking()
-        if self._muted:
+        if self._devices.muted:
             self._emit(Notice("The microphone is muted."))
         elif self._models.recogniser.loading:
             self._emit(Notice("The speech model is still loading. Typing works meanwhile."))
         elif was_listening:
             self._conversation.press_key()
-        elif self._can_listen and self._shown is not MicState.THINKING:
+        elif self._devices.can_listen and self._shown is not MicState.THINKING:
             self._drop_turn()
             self._open_conversation()
             self._listen_from = time.monotonic() - _LEAD_IN_SECONDS
@@ -247,7 +222,7 @@ class DeviceEngine:
             self._conversation.after_reply(stay_open=False)
 
     def _on_mute(self, muted: bool) -> None:
-        self._muted = muted
+        self._devices.muted = muted
         if muted:
             self._drop_turn()
             self._conversation.close()
@@ -320,7 +295,9 @@ class DeviceEngine:
                 turn.ignore()
             return
         if turn.addressed:
-            self._ready_to_reply()
+            if not self._conversation.is_open:
+                self._open_conversation()
+            self._devices.ready_to_reply()
         if turn.ended or self._detector.paused:  # Any pause may be the last.
             draft = turn.read()
             quiet = self._detector.quiet_seconds
@@ -341,12 +318,6 @@ class DeviceEngine:
             hearing.may_reply_early = False
             hearing.early_reply = Speech(draft.reply, voice, rig.loudspeaker, deaf=False, held=True)
 
-    def _ready_to_reply(self) -> None:
-        if not self._conversation.is_open:
-            self._open_conversation()
-        if self._models.voice.ready and not self._rig.loudspeaker_failed:
-            self._rig.open_loudspeaker()
-
     def _has_ended(self, turn: SpokenTurn) -> bool:
         needed = seconds_to_end(turn.ending, self._settings.silence_ms)
         return turn.ended or (self._detector.quiet_seconds >= needed and not self._detector.stirring)
@@ -356,7 +327,8 @@ class DeviceEngine:
         early_reply, hearing.early_reply = hearing.early_reply, None
         self._drop_turn()
         if talked_over and not turn.ended and turn.could_be_echo(draft, talked_over, unsaid):
-            self._go_on_after_false_alarm(unsaid)
+            self._devices.heard_an_echo()
+            self._speak(unsaid, deaf=True)
         elif draft.addressed and draft.words:
             self._commits.append(turn.commit(draft))
             self._last_turn = EndedTurn(draft.prepared, self._commits[-1], turn.last_spoken_at)
@@ -402,10 +374,3 @@ class DeviceEngine:
             self._models.voice.want()
             if voice := self._models.voice.ready:
                 self._floor.start_speaking(Speech(reply, voice, loudspeaker, deaf=deaf or self._rig.half_duplex))
-
-    def _go_on_after_false_alarm(self, unsaid: Sequence[str]) -> None:
-        self._echoes += 1
-        self._rig.relearn_room()
-        if self._echoes >= _ECHOES_BEFORE_HALF_DUPLEX and self._settings.echo == "cancel":
-            self._rig.stop_cancelling("Quipu keeps hearing itself.")
-        self._speak(unsaid, deaf=True)
