@@ -20,6 +20,7 @@ Command = (
     | household.CancelMove
     | household.Repeat
     | household.StopRepeating
+    | household.RestoreBills
     | couples.Couple
     | couples.Uncouple
     | currencies.Convert

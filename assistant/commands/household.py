@@ -110,9 +110,27 @@ class Repeat:
 
 
 @frozen
+class KeptBill:
+    """A recurring bill as it stood."""
+
+    id: str
+    repeat: Repeat
+    times_due: int
+
+
+@frozen
+class RestoreBills:
+    """Put back recurring bills that were stopped, and the entries that were removed with them."""
+
+    bills: tuple[KeptBill, ...]
+    reversal_ids: tuple[str, ...] = ()
+
+
+@frozen
 class StopRepeating:
     """Stop a recurring bill, now or after a day."""
 
     subject: str = ""
     category: str | None = None
     after: date | None = None
+    inverse: RestoreBills | None = None  # Filled in once it is done, since a stopped bill is kept nowhere else.

@@ -10,6 +10,7 @@ from assistant.commands.bills import PostBills
 from assistant.commands.context import CONFIRM, PARTS, OpenQuestion
 from assistant.commands.currencies import Convert
 from assistant.commands.dialogue import Confirm, Decide, Decline
+from assistant.commands.household import RestoreBills
 from assistant.commands.memory import Remember
 from assistant.commands.money import Edit, Expense, Payment, Undo
 from assistant.conversation.context import gather
@@ -155,7 +156,7 @@ def take_turn(turn: Turn, commands: tuple[Command, ...], reword: Reword | None =
         reply=result.reply,
         status=result.status,
         at=change.at,
-        commands=tuple(command for command, _ in steps),
+        commands=tuple(_as_kept(command, outcome) for command, _ in steps),
         question=outcome.question,
         entry_ids=tuple(entry.id for entry in result.entries),
         balances=result.balances,
@@ -165,6 +166,10 @@ def take_turn(turn: Turn, commands: tuple[Command, ...], reword: Reword | None =
     record_turn(change, stored, {memory.id: memory.score for memory in recalled}, outcome.used)
     after_turn(change, [memory.id for memory in recalled])
     return result, outcome
+
+
+def _as_kept(command: Command, outcome: Outcome) -> Command:
+    return next((kept for told, kept in outcome.kept_as if told == command), command)
 
 
 def _all_or_none(turn: Turn, steps: list[tuple[Command, Turn]]) -> Outcome:
@@ -192,6 +197,7 @@ def _together(outcomes: list[Outcome]) -> Outcome:
         unrecorded=any(each.unrecorded for each in outcomes),
         after_commit=finished if any(each.after_commit for each in outcomes) else None,
         attachment=(lambda: "\n\n".join(text() for text in attached)) if attached else None,
+        kept_as=tuple(pair for each in outcomes for pair in each.kept_as),
     )
 
 
@@ -258,7 +264,7 @@ def _attempt(command: Command, turn: Turn) -> Outcome:
 
 def _new_money(turn: Turn, command: Command, outcome: Outcome) -> list[Entry]:
     """Leaves out what the user has already agreed to: an undo, an approval, a bill's schedule, an unchanged amount."""
-    if isinstance(command, Undo | Decide | Convert):
+    if isinstance(command, Undo | RestoreBills | Decide | Convert):
         return []
     entries = [entry for entry in outcome.entries if entry.kind != "reversal" and not entry.origin]
     if isinstance(command, Edit):

@@ -17,6 +17,7 @@ from assistant.commands.household import (
     Nickname,
     Rename,
     Repeat,
+    RestoreBills,
     SetGroup,
     StopRepeating,
 )
@@ -118,6 +119,8 @@ def carry_out(command: Command, turn: Turn) -> Outcome:
             return bills.start_repeating(command, turn)
         case StopRepeating():
             return bills.stop_repeating(command, turn)
+        case RestoreBills():
+            return bills.restore_bills(command, turn)
         case Couple():
             return couples.join(command, turn)
         case Uncouple():

@@ -38,6 +38,7 @@ class Outcome:
     after_commit: Callable[[], str] | None = None  # Slow or remote work. What it returns takes the place of `reply`.
     footnote: str = ""  # Ends the turn's reply, once however many of its commands have the same.
     attachment: Callable[[], str] | None = None  # Text to copy, which is not spoken or kept. Called last of all.
+    kept_as: tuple[tuple[Command, Command], ...] = ()  # A command, and the fuller form in which the turn stores it.
 
 
 Dispatch = Callable[[Command, Turn], Outcome]  # For a handler that carries out other commands.

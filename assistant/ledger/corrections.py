@@ -1,12 +1,21 @@
 """Nothing is ever changed: a mistake is reversed, and what is right is posted after it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from assistant.commands.money import Expense, Payment, Refund
 from assistant.errors import BadInput, NotFound
 from assistant.ledger.conversions import other_leg
-from assistant.ledger.entries import NOT_REVERSED, Entry, EntryDraft, entry_by_id, select_entries, walk_entries
+from assistant.ledger.entries import (
+    NOT_REVERSED,
+    Entry,
+    EntryDraft,
+    entries_by_id,
+    entry_by_id,
+    select_entries,
+    walk_entries,
+)
 from assistant.ledger.payments import draft_payments
 from assistant.ledger.posting import post
 from assistant.ledger.recording import draft_expense, draft_refund, refunds_of
@@ -89,6 +98,12 @@ def latest_undoable(change: Change) -> int:
 def undo_turn(change: Change, turn_id: str) -> Correction:
     entries = list(walk_entries(change, "e.turn_id = ?", [turn_id]))
     return _take_back(change, entries) if entries else Correction([], [])
+
+
+def undo_reversals(change: Change, reversal_ids: Sequence[str]) -> Correction:
+    """Bring back what one turn removed."""
+    reversals = entries_by_id(change, reversal_ids)
+    return _take_back(change, reversals) if reversals else Correction([], [])
 
 
 _UNDOABLE = """e.seq < ? AND e.recorded_by = ? AND e.undoes_turn IS NULL

@@ -10,7 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.commands.codec import decode, encode
 from assistant.commands.frozen import frozen
-from assistant.commands.household import Repeat
+from assistant.commands.household import KeptBill, Repeat
 from assistant.errors import BadInput
 from assistant.ledger.entries import NOT_REVERSED, Entry, select_entries
 from assistant.limits import LAST_YEAR, check_day
@@ -83,16 +83,7 @@ def schedule(change: Change, repeat: Repeat, replacing: Sequence[RecurringBill] 
         stop(change, old)
     if bill.next_due == NEVER and not bill.is_paused:
         raise BadInput("That bill would end before it is first due.")
-    change.tx.run(
-        "INSERT INTO recurring_bills (owner, ledger_id, id, command, times_due, next_due) VALUES (?, ?, ?, ?, ?, ?)",
-        *change.speaker.owners,
-        bill.id,
-        json.dumps(encode(repeat)),
-        times,
-        bill.next_due,
-    )
-    change.log(change.speaker.id, "bill.scheduled", bill.id)
-    return bill
+    return _insert(change, bill, "bill.scheduled")
 
 
 def revise(change: Change, bill: RecurringBill, repeat: Repeat) -> RecurringBill:
@@ -104,6 +95,14 @@ def revise(change: Change, bill: RecurringBill, repeat: Repeat) -> RecurringBill
 def stop(change: Change, bill: RecurringBill) -> None:
     change.tx.run("DELETE FROM recurring_bills WHERE owner = ? AND id = ?", change.speaker.id, bill.id)
     change.log(change.speaker.id, "bill.stopped", bill.id)
+
+
+def restore(change: Change, kept: KeptBill) -> RecurringBill:
+    """Under its old id, so that what it has posted is still its own. One that was given a last day is still there."""
+    _check(kept.repeat)
+    if still_there := _stored(change, "id = ?", kept.id):
+        return revise(change, still_there[0], replace(still_there[0].repeat, until=kept.repeat.until))
+    return _insert(change, _placed(RecurringBill(kept.id, kept.repeat, kept.times_due, NEVER)), "bill.restored")
 
 
 def dates_come(bill: RecurringBill, today: date) -> list[date]:
@@ -175,6 +174,19 @@ def _check(repeat: Repeat) -> None:
 
 def _placed(bill: RecurringBill) -> RecurringBill:
     return replace(bill, next_due=next(bill.dates(), NEVER))
+
+
+def _insert(change: Change, bill: RecurringBill, event: str) -> RecurringBill:
+    change.tx.run(
+        "INSERT INTO recurring_bills (owner, ledger_id, id, command, times_due, next_due) VALUES (?, ?, ?, ?, ?, ?)",
+        *change.speaker.owners,
+        bill.id,
+        json.dumps(encode(bill.repeat)),
+        bill.times_due,
+        bill.next_due,
+    )
+    change.log(change.speaker.id, event, bill.id)
+    return bill
 
 
 def _save(change: Change, bill: RecurringBill, event: str) -> RecurringBill:

@@ -7,9 +7,9 @@ import pytest
 
 from assistant.commands.context import Context
 from assistant.conversation.checking import all_faults
-from assistant.ledger.recurring import NEVER, RecurringBill
+from assistant.ledger.recurring import NEVER, RecurringBill, recurring_bills
 from tests.conversations.test_moves import RENT, shares, tell  # noqa: F401
-from tests.support.labelled import resolved
+from tests.support.labelled import resolved, say
 from tests.support.ledger import nets
 
 # ruff: noqa: F811
@@ -108,6 +108,44 @@ def test_undo_takes_back_a_change_and_no_entry(tell):
     tell(GYM, "expense: [tea](thing) [4](amount)", "bill: the [gym](thing) is [90](amount) now")
     assert tell("delete: undo").entries == []
     assert tell("hello: hi", on="04-01").entries[0].amount_minor == 4000
+
+
+@pytest.mark.parametrize("undo", ["delete: undo", "restore: put it back"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["stop: cancel the [gym](thing)"],
+        ["stop: the [gym](thing) ends on [June 20](date)"],
+        ["stop: I cancelled the [gym](thing) on [April 20](date)"],
+        ["stop: stop the [gym](thing) and the [rent](thing)"],
+        ["pause: pause the [gym](thing)", "stop: cancel the [gym](thing)"],
+    ],
+)
+def test_undo_restores_a_bill_that_was_stopped(tell, quipu, engine, lines, undo):
+    tell(GYM, RENT, "bill: from [July](date) the [gym](thing) is [50](amount)")
+    tell("expense: [tea](thing) [4](amount) with [Ida](sharer)", *lines[:-1], on="05-10")
+    before = quipu.read(recurring_bills), nets(quipu)
+    tell(lines[-1])
+    assert quipu.read(recurring_bills) != before[0]
+    assert tell(undo).reply.startswith("Restored.")
+    assert (quipu.read(recurring_bills), nets(quipu)) == before
+    assert tell("delete: undo").status == "declined"
+    assert all_faults(quipu) == []
+
+
+def test_undo_after_a_stop_brings_back_what_it_removed_once(tell):
+    tell(GYM)
+    assert months(tell("hello: hi", on="05-10")) == [4, 5]
+    assert "Removed" in tell("stop: I cancelled the [gym](thing) on [April 20](date)").reply
+    assert months(tell("delete: undo")) == [5]
+    assert months(tell("hello: hi", on="06-02")) == [6]
+
+
+def test_a_stopped_bill_is_not_restored_beside_its_successor(tell, quipu):
+    tell(GYM, "stop: cancel the [gym](thing)")
+    say(quipu, GYM, channel="app")
+    assert "left the old one stopped" in tell("delete: undo").reply
+    assert len(quipu.read(recurring_bills)) == 1
 
 
 def test_a_share_is_paid_and_nothing_else_that_is_owed(tell, quipu, engine):

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from assistant.commands.bills import ChangeBill, PauseBill, ResumeBill
 from assistant.commands.context import CHOICE, Context, OpenQuestion
-from assistant.commands.household import Repeat, StopRepeating
+from assistant.commands.household import KeptBill, Repeat, RestoreBills, StopRepeating
 from assistant.commands.money import Days, Expense, Undo
+from assistant.conversation.episodes import remember_entries
 from assistant.conversation.handlers.aftermath import settled, up_to_date
 from assistant.conversation.handlers.due import catch_up
 from assistant.conversation.handlers.money import undo_entry
@@ -21,8 +22,9 @@ from assistant.language.circles import following, terms_on
 from assistant.language.resolve.due import bills_named
 from assistant.language.resolve.terms import for_those_there
 from assistant.ledger.bills import DoesNotAddUp, work_out
+from assistant.ledger.corrections import undo_reversals
 from assistant.ledger.people import Roster
-from assistant.ledger.recurring import NEVER, RecurringBill, posted_by, recurring_bills, revise, schedule, stop
+from assistant.ledger.recurring import NEVER, RecurringBill, posted_by, recurring_bills, restore, revise, schedule, stop
 from assistant.limits import check_words
 from assistant.money import currency_code
 from assistant.text import listed, sentence, stems
@@ -69,6 +71,20 @@ def resume_bill(command: ResumeBill, turn: Turn) -> Outcome:
 
 def stop_repeating(command: StopRepeating, turn: Turn) -> Outcome:
     return _for_the_bill(command, turn, _stopped)
+
+
+def restore_bills(command: RestoreBills, turn: Turn) -> Outcome:
+    change, ids = turn.change, {kept.id for kept in command.bills}
+    others = [stems(bill.name) for bill in recurring_bills(change) if bill.id not in ids]
+    bills = [restore(change, kept) for kept in command.bills]
+    if twice := next((bill for bill in bills if stems(bill.name) in others), None):
+        raise BadInput(f"There is a new recurring bill for {twice.name}, so I left the old one stopped.")
+    back = undo_reversals(change, command.reversal_ids).posted
+    remember_entries(change, back)
+    said = ["Restored.", *(bill_in_words(bill, turn.context) for bill in bills)]
+    if days := sorted({entry.day for entry in back if entry.kind == "expense"}):
+        said.append(f"I put back what I had posted for {dates(days, change.today)}.")
+    return settled(Outcome(" ".join(said), entries=back), command, turn, NEVER)
 
 
 def _for_the_bill(
@@ -173,8 +189,12 @@ def _stopped(command: StopRepeating, bills: list[RecurringBill], turn: Turn) -> 
         else:
             stop(turn.change, bill)
     if last and bills[0].next_due <= last:
-        return Outcome(f"I'll post {name} up to {day_name(last, today)}, and not after that.")
-    return replace(removed, reply=f"Stopped. I won't post {name} again. {removed.reply}".strip())
+        said = f"I'll post {name} up to {day_name(last, today)}, and not after that."
+    else:
+        said = f"Stopped. I won't post {name} again."
+    kept = tuple(KeptBill(bill.id, bill.repeat, bill.times_due) for bill in bills)
+    done = replace(command, inverse=RestoreBills(kept, tuple(entry.id for entry in removed.entries)))
+    return replace(removed, reply=f"{said} {removed.reply}".strip(), kept_as=((command, done),))
 
 
 def _take_back(turn: Turn, bills: list[RecurringBill], days: Days) -> Outcome:

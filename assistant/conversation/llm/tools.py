@@ -18,6 +18,7 @@ from typing import Any, Literal, Union, cast, get_args, get_origin
 from assistant.commands import Command
 from assistant.commands.bills import PostBills, ReviewBills
 from assistant.commands.dialogue import Ask, Cancel, Confirm, Decide, Decline, Say
+from assistant.commands.household import RestoreBills
 from assistant.commands.memory import Remember
 from assistant.commands.reports import Export, WriteUp
 from assistant.commands.rules import Rule
@@ -31,8 +32,8 @@ from assistant.text import listed, one_line
 MODEL_QUESTION = "model"  # The kind of a question that a model asked, or that was asked because of what it did.
 
 # Only the user's own words say yes, approve an agent or send the ledger somewhere. A plain reply needs no tool.
-_NOT_OFFERED = (Confirm, Cancel, Decide, Export, WriteUp, PostBills, ReviewBills, Say, Decline)
-_NOT_THE_MODELS = {"shaped_by", "state", "explicit", "shared", "published", "follows", "breaks", "changes"}
+_NOT_OFFERED = (Confirm, Cancel, Decide, Export, WriteUp, PostBills, ReviewBills, RestoreBills, Say, Decline)
+_NOT_THE_MODELS = {"shaped_by", "state", "explicit", "shared", "published", "follows", "breaks", "changes", "inverse"}
 _MAX_LIST = 100
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,20})?")
 _JSON_TYPES: dict[object, str] = {bool: "boolean", int: "integer", Decimal: "number", Fraction: "number"}

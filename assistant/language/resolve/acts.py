@@ -65,7 +65,7 @@ def commands_for(frame: Frame, scope: Scope) -> Commands:
         case "delete":
             return bills.undone(frame, scope) or corrections.delete(frame, scope)
         case "restore":
-            return corrections.restore(scope)
+            return bills.unstopped(scope.context) or corrections.restore(scope)
         case "whatif":
             return (WhatIf(expense_of(frame.without("date"), scope)),)
 

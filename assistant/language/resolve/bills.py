@@ -10,7 +10,7 @@ from assistant.commands.bills import ChangeBill, PauseBill, ResumeBill
 from assistant.commands.context import Context
 from assistant.commands.dialogue import Say
 from assistant.commands.frame import Frame, Slot
-from assistant.commands.household import CancelMove, Move, Repeat, StopRepeating
+from assistant.commands.household import CancelMove, Move, Repeat, RestoreBills, StopRepeating
 from assistant.commands.memory import Remember
 from assistant.commands.money import Expense
 from assistant.commands.questions import Option
@@ -148,9 +148,18 @@ def undone(frame: Frame, scope: Scope) -> Commands | None:
             return (PauseBill(subject),)
         case [ChangeBill(subject)] if len(_just_done(context)) == 1:
             return tuple(replace(each, changes=each.changes[:-1]) for each in bills_named(subject, context.bills))
-        case [ChangeBill() | StopRepeating() | CancelMove()]:
+        case [StopRepeating()] if restored := unstopped(context):
+            return restored
+        case [ChangeBill() | StopRepeating() | RestoreBills() | CancelMove()]:
             raise Refusal("I can't undo that. Tell me again how it should be.")
     return None
+
+
+def unstopped(context: Context) -> Commands:
+    """What takes back the last turn, if all that it did was to stop bills."""
+    done = _just_done(context)
+    inverses = tuple(each.inverse for each in done if isinstance(each, StopRepeating) and each.inverse)
+    return inverses if len(inverses) == len(done) else ()
 
 
 def corrected(frame: Frame, scope: Scope) -> Commands | None:

@@ -8,7 +8,7 @@ from assistant.commands.bills import ChangeBill, PauseBill, PayShare, ResumeBill
 from assistant.commands.context import Context
 from assistant.commands.couples import Couple, Uncouple
 from assistant.commands.currencies import Convert
-from assistant.commands.household import Move, NamePeople, Repeat, StopRepeating
+from assistant.commands.household import Move, NamePeople, Repeat, RestoreBills, StopRepeating
 from assistant.commands.memory import Forget
 from assistant.commands.money import LOAN, Edit, Expense, Payment, Refund, SettleUp, Share, Undo
 from assistant.commands.reminders import Budget, Dismiss, DropBudget, Remind
@@ -68,6 +68,8 @@ def _clause(command: Command, context: Context) -> str:
             return f"{you(sender)} paid {'your' if you(sender) == 'you' else 'their'} part of {bill}"
         case StopRepeating(subject):
             return f"stop posting {subject or 'that bill'}"
+        case RestoreBills(bills):
+            return f"post {bills[0].repeat.expense.description or 'that bill'} again"
         case NamePeople(label, people, "set"):
             return f"your {label}: {listed(people)}"
         case Convert(into, currency):
