@@ -34,6 +34,11 @@ def stems(text: str) -> list[str]:
     ]
 
 
+def name_term(name: str) -> str:
+    """A name as one search term, so that cake at Coffee Republic is not found as coffee."""
+    return "".join(stems(name))
+
+
 def listed(parts: Iterable[str], joiner: str = "and") -> str:
     *most, last = list(parts) or [""]
     return f"{', '.join(most)} {joiner} {last}" if most else last

@@ -84,6 +84,7 @@ class Expense:
     guests: tuple[str, ...] = ()  # Sharers whose part the other sharers divide equally.
     note: str = ""
     covers: Days | None = None  # The days that the bill is for, if it is split by the days that each was there.
+    merchant: str = ""  # The shop, if the description is not that. Only searches go by it.
 
 
 @frozen

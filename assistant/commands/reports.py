@@ -23,6 +23,7 @@ class Search:
     group: str | None = None
     currency: str | None = None
     apart_from: tuple[str, ...] = ()  # Subjects and groups to leave out.
+    merchant: str = ""  # Only entries at this shop.
 
 
 @frozen

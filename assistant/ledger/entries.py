@@ -60,7 +60,7 @@ class EntryDraft:
     refund_of: str | None = None
     origin: str | None = None  # Unique within the ledger, for imports and recurring bills.
     undoes_turn: str | None = None
-    command_json: str | None = None
+    command_json: str | None = None  # An expense as it was told. A refund has only its merchant here.
     note: str = ""
     id: str = field(default_factory=new_id)
 
@@ -89,7 +89,11 @@ class EntryDraft:
     @property
     def as_said(self) -> Expense | None:
         """The bill as it was told, with its kind of split and the rules that shaped it. Imports have none."""
-        return decode(json.loads(self.command_json)) if self.command_json else None
+        return decode(json.loads(self.command_json)) if self.command_json and self.kind == "expense" else None
+
+    @property
+    def merchant(self) -> str:
+        return str(json.loads(self.command_json).get("merchant", "")) if self.command_json else ""
 
     def net(self, person: str) -> int:
         """What it does to this person's balance."""

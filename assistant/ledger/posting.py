@@ -14,7 +14,7 @@ from assistant.limits import MAX_NAME_CHARS, MAX_NOTE_CHARS, MAX_TURN_CHARS, che
 from assistant.money import DECIMALS
 from assistant.store.change import Change
 from assistant.store.database import placeholders, stamp
-from assistant.text import one_line, printable, stems
+from assistant.text import name_term, one_line, printable, stems
 
 _COLUMNS = {
     "entries": """owner, id, seq, kind, sign, day, currency, decimals, amount_minor, category, group_id,
@@ -35,8 +35,8 @@ def post(change: Change, drafts: Iterable[EntryDraft]) -> list[Entry]:
     return entries
 
 
-def search_key(description: str) -> str:
-    return f" {' '.join(stems(description))} "
+def search_key(description: str, merchant: str = "") -> str:
+    return f" {' '.join(filter(None, [*stems(description), name_term(merchant)]))} "
 
 
 def _with_clean_words(draft: EntryDraft) -> EntryDraft:
@@ -122,7 +122,8 @@ class _Writer:
         )
         if len(draft.note) > MAX_NOTE_CHARS:
             raise BadInput(f"A note is at most {MAX_NOTE_CHARS:,} characters long.")
-        words = (draft.description, search_key(draft.description), draft.command_json, printable(draft.note) or None)
+        key = search_key(draft.description, draft.merchant)
+        words = (draft.description, key, draft.command_json, printable(draft.note) or None)
         self._rows["entry_words"].append((owner, draft.id, *words))
 
     def _move_debts(self, draft: EntryDraft, seq: int, direct: dict[Pair, int]) -> None:

@@ -15,6 +15,7 @@ from assistant.ledger.entries import NOT_REVERSED, Entry, EntryDraft, select_ent
 from assistant.ledger.groups import open_group
 from assistant.ledger.people import Roster
 from assistant.ledger.splits import DRIFT_SCALE, divide, rounded
+from assistant.limits import MAX_NAME_CHARS
 from assistant.money import currency_code, nearest, show, to_decimal, to_minor
 from assistant.store.change import Change, View
 from assistant.text import fold, one_line
@@ -60,6 +61,7 @@ def _as_recorded(view: View, expense: Expense, roster: Roster) -> Expense:
     return replace(
         _with_usual_names(expense, roster),
         description=one_line(expense.description),
+        merchant=one_line(expense.merchant)[:MAX_NAME_CHARS],
         currency=currency_code(expense.currency or view.settings.currency),
         day=expense.day or view.today,
         rate=checked_rate(expense.rate),
@@ -93,6 +95,7 @@ def draft_refund(view: View, refund: Refund, expense: Entry) -> EntryDraft:
         category=expense.category,
         group=expense.group,
         refund_of=expense.line,
+        command_json=json.dumps({"merchant": expense.merchant}) if expense.merchant else None,
     )
 
 
@@ -146,6 +149,7 @@ def as_command(entry: Entry) -> Expense | Payment | Refund:
         category=entry.category,
         group=entry.group,
         note=entry.note,
+        merchant=entry.merchant,
     )
 
 

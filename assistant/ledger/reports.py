@@ -48,7 +48,9 @@ def spending(view: View, search: Search, person: str | None = ME, by: Grouping |
         ids = roster.all_ids(person)
         where, values = f"{where} AND p.person_id IN ({placeholders(ids)})", [*values, *ids]
     words = (
-        "JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id" if search.subject or search.apart_from else ""
+        "JOIN entry_words w ON w.owner = e.owner AND w.entry_id = e.id"
+        if search.subject or search.merchant or search.apart_from
+        else ""
     )
     rows = view.tx.rows(
         f"""SELECT {_KEYS[by]}, e.currency, p.side, SUM(p.amount_minor) FROM entries e {words}

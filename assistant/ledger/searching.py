@@ -8,7 +8,7 @@ from assistant.ledger.groups import find_group, group_id
 from assistant.ledger.people import Roster
 from assistant.store.change import View
 from assistant.store.database import placeholders
-from assistant.text import stems
+from assistant.text import name_term, stems
 
 Test = tuple[str, list[object]]  # A condition and its values.
 
@@ -21,6 +21,8 @@ def conditions(view: View, search: Search, *, in_force: bool = True) -> Test:
     for test, value in (("e.day >= ?", search.start), ("e.day <= ?", search.end), ("e.currency = ?", search.currency)):
         if value:
             tests.append((test, [value]))
+    if search.merchant:
+        tests.append(_named(search.merchant))
     if search.group:
         tests.append(("e.group_id = ?", [group_id(view, search.group)]))
     if search.person:
@@ -56,10 +58,18 @@ def _apart_from(view: View, subject: str) -> Test:
     return f"CASE WHEN {test} THEN 1 ELSE 0 END = 0", values  # NOT would drop those with no category too.
 
 
+def _named(name: str) -> Test:
+    """By the description's words, or by the merchant, which is one term."""
+    words, whole = stems(name), like("w.search_key", f" {name_term(name)} ")
+    if len(words) < 2:
+        return whole
+    return joined("OR", [joined("AND", [like("w.search_key", f" {word} ") for word in words]), whole])
+
+
 def _about(search: Search) -> list[Test]:
     either: list[Test] = []
     if words := stems(search.subject):
-        either.append(joined("AND", [like("w.search_key", f" {word} ") for word in words]))
+        either.append(_named(search.subject))
     if search.category:
         from assistant.english.categories import costs_in_common, family  # Its tables are slow to load.
 

@@ -152,6 +152,8 @@ def _not_found(view: View, asked: Search, searched: Search) -> str:
     """A figure that could not go by a shop's name says so."""
     if asked.subject and not searched.subject:
         return f"No entry is called {asked.subject}, so I counted all {searched.category}."
+    if asked.merchant and not searched.merchant:
+        return f"I have no entry at {asked.merchant}, so that is from anywhere."
     idle = [each for each in asked.apart_from if not any_entry(view, *called(view, each))]
     return f"No entry is called {listed(idle, 'or')}, so nothing was left out for that." if idle else ""
 
@@ -178,6 +180,8 @@ def _left_out(view: View, search: Search, person: str | None) -> str:
 
 def narrowest(view: View, search: Search) -> Search:
     """ "Groceries" means the category, Costco runs included. "Costco" means Costco, if any entry says so."""
+    if search.merchant and not any_entry(view, *conditions(view, Search(merchant=search.merchant), in_force=False)):
+        search = replace(search, merchant="")
     if not (search.subject and search.category) or category_named(search.subject):
         return search
     by_words = replace(search, category=None)
@@ -197,6 +201,7 @@ def scope_of(search: Search, today: date) -> str:
     about = search.subject or search.category
     parts = [
         about and f"on {about}",
+        search.merchant and f"at {search.merchant}",
         search.person and f"with {who(search.person)}",
         search.group and f"in {search.group}",
         listed(search.apart_from) and f"apart from {listed(search.apart_from)}",

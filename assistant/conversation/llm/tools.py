@@ -33,7 +33,18 @@ MODEL_QUESTION = "model"  # The kind of a question that a model asked, or that w
 
 # Only the user's own words say yes, approve an agent or send the ledger somewhere. A plain reply needs no tool.
 _NOT_OFFERED = (Confirm, Cancel, Decide, Export, WriteUp, PostBills, ReviewBills, RestoreBills, Say, Decline)
-_NOT_THE_MODELS = {"shaped_by", "state", "explicit", "shared", "published", "follows", "breaks", "changes", "inverse"}
+_NOT_THE_MODELS = {
+    "shaped_by",
+    "state",
+    "explicit",
+    "shared",
+    "published",
+    "follows",
+    "breaks",
+    "changes",
+    "inverse",
+    "merchant",
+}
 _MAX_LIST = 100
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,20})?")
 _JSON_TYPES: dict[object, str] = {bool: "boolean", int: "integer", Decimal: "number", Fraction: "number"}

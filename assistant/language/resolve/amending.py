@@ -14,6 +14,7 @@ from assistant.language.resolve.amounts import amount_of, count_of, currency_in,
 from assistant.language.resolve.couples import also_for
 from assistant.language.resolve.days import day_in, read_period
 from assistant.language.resolve.expenses import payers_in, thing_of
+from assistant.language.resolve.merchants import merchant_in
 from assistant.language.resolve.parts import divide, is_uneven, without
 from assistant.language.resolve.people import names_in, names_of, others_in
 from assistant.language.resolve.rates import rate_in
@@ -42,6 +43,7 @@ def amended(entry: Entry, frame: Frame, scope: Scope) -> Entry:
         entry = replace(entry, note="")
     if isinstance(entry, Payment):
         return _payment(replace(entry, amount=amount or entry.amount), frame, scope)
+    entry = replace(entry, merchant=merchant_in(frame, scope.context) or entry.merchant)
     entry = _priced(_renamed(entry, frame), amount, frame, scope)
     if frame.says("cover", "covered", "covering", "guest") and frame.says("we", "us", "rest", "others", "guest"):
         sharing = {*(share.person for share in entry.shares), *(name for item in entry.items for name in item.people)}

@@ -19,7 +19,7 @@ from assistant.language.who import debts_between
 
 _MOVING = (Expense, Payment, PayShare, SettleUp, Refund, Undo, Edit, Convert)
 _HARMLESS = (Ask, Cancel, Decline, Say, ShowApprovals, Remember, Recall, Why, ShowRules, ShowReminders, ShowBudgets)
-_ONLY_WORDS = ("description", "category", "shaped_by", "words", "label", "subject", "note")
+_ONLY_WORDS = ("description", "category", "shaped_by", "words", "label", "subject", "note", "merchant")
 
 
 def moves_money(commands: Sequence[Command]) -> bool:

@@ -14,6 +14,7 @@ from assistant.language.resolve.amounts import amount_of, count_of, currency_in,
 from assistant.language.resolve.days import day_in
 from assistant.language.resolve.defaults import categorised, rule_for, shaped, with_exceptions, with_weights
 from assistant.language.resolve.dishes import itemised
+from assistant.language.resolve.merchants import merchant_in
 from assistant.language.resolve.parts import divide, without
 from assistant.language.resolve.people import is_a_subject, names_of, people_in, who
 from assistant.language.resolve.periods import days_covered, for_the_circle, on_its_days, split_by_days, with_its_period
@@ -46,6 +47,7 @@ def _as_said(frame: Frame, scope: Scope, day: date | None) -> Expense:
         payers=payers_in(frame, scope),
         extras=extras_in(frame, scope),
         note=frame.text("note"),
+        merchant=merchant_in(frame, context),
         group=group.name if group else next((each.group for each in people if each.group), None),
     )
     expense = shaped(categorised(expense, context), *(each.fact_id for each in people))

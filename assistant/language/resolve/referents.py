@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assistant.commands import Command
 from assistant.commands.context import Context, PastEntry
 from assistant.commands.frame import Frame
-from assistant.commands.money import ME
+from assistant.commands.money import ME, Expense
 from assistant.commands.questions import Option
 from assistant.commands.reports import ShowEntries
 from assistant.commands.rules import Rule, TeachRule
@@ -13,12 +13,13 @@ from assistant.english.categories import belongs, category_named, category_of, k
 from assistant.english.lexicon import picked_by, wordlist
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.days import read_period
+from assistant.language.resolve.merchants import merchant_in
 from assistant.language.resolve.people import others_in
 from assistant.language.resolve.scope import Doubt, Scope
 from assistant.language.rules import you
 from assistant.language.who import dependants
 from assistant.money import show_decimal
-from assistant.text import fold, listed
+from assistant.text import fold, listed, name_term
 
 _MOST_OFFERED = 4
 
@@ -52,13 +53,17 @@ def entries_about(description: str, context: Context) -> list[PastEntry]:
 
 def entries_meant(frame: Frame, context: Context) -> list[PastEntry]:
     """The entries that a frame's things name, or failing that, any whose whole description is among its words."""
-    said = key_words(frame.words)
+    said, shop = key_words(frame.words), merchant_in(frame, context)
     for slot in frame.all("thing"):
         if found := entries_about(slot.text, context):
             # The words around a thing tell one of its kind from another: "the dinner at Luigi's".
-            fits = [len(said & key_words(entry.description)) for entry in found]
+            fits = [(len(said & key_words(entry.description)), _is_at(entry, shop)) for entry in found]
             return [entry for entry, fit in zip(found, fits, strict=True) if fit == max(fits)]
     return [entry for entry in context.entries if (own := key_words(entry.description)) and own <= said]
+
+
+def entries_at(shop: str, context: Context) -> list[PastEntry]:
+    return [entry for entry in context.entries if _is_at(entry, shop)]
 
 
 def named_thing(frame: Frame) -> str:
@@ -125,6 +130,10 @@ def last_command(context: Context) -> Command | None:
 def just_taught(context: Context, turns_back: int = 1) -> list[Rule]:
     commands = (command for turn in context.turns[:turns_back] for command in turn.commands)
     return [command.rule for command in commands if isinstance(command, TeachRule)]
+
+
+def _is_at(entry: PastEntry, shop: str) -> bool:
+    return bool(shop) and isinstance(entry.command, Expense) and name_term(entry.command.merchant) == name_term(shop)
 
 
 def _place(text: str) -> str:

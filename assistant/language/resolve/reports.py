@@ -36,6 +36,7 @@ from assistant.language.resolve.searches import (
     ASKED_ABOUT,
     about,
     as_recorded,
+    at_its_shop,
     follows_up,
     people_asked_about,
     revised,
@@ -101,7 +102,7 @@ def spending(frame: Frame, scope: Scope) -> Commands:
     context, found = scope.context, people_in(frame, scope, *ASKED_ABOUT)
     company = any(frame.before(each.slot).lower().endswith("with ") for each in found)
     names = () if company else people_asked_about(frame, scope)
-    search, by = search_of(frame, scope, besides=names), _grouping(frame)
+    search, by = at_its_shop(search_of(frame, scope, besides=names), frame, scope), _grouping(frame)
     into = exchange_in(frame, scope)
     together = any(each.kind == "we" or each.group for each in found) or len(names) > 1
     together = together or (bool(names) and frame.says("i", "me") and frame.says("and"))
@@ -122,7 +123,7 @@ def entries(frame: Frame, scope: Scope) -> Commands:
     _check_it_can_be_answered(frame, scope)
     context, earlier = scope.context, last_command(scope.context)
     payer = next((name for each in people_in(frame, scope, "payer") for name in each.names), None)
-    search = search_of(frame, scope, besides=(payer or "",))
+    search = at_its_shop(search_of(frame, scope, besides=(payer or "",)), frame, scope)
     if isinstance(earlier, ShowEntries) and follows_up(frame):
         payer = earlier.payer and (payer or search.person or earlier.payer)
         return (replace(earlier, search=revised(earlier.search, search), payer=payer),)

@@ -15,8 +15,9 @@ from assistant.english.lexicon import wordlist
 from assistant.language.resolve.amounts import currency_of
 from assistant.language.resolve.days import period_of
 from assistant.language.resolve.expenses import thing_of
+from assistant.language.resolve.merchants import merchant_in
 from assistant.language.resolve.people import label_as_said, others_in, people_in
-from assistant.language.resolve.referents import entries_about, last_command
+from assistant.language.resolve.referents import entries_about, entries_at, last_command
 from assistant.language.resolve.scope import Scope
 from assistant.language.who import group_named
 from assistant.text import fold
@@ -83,11 +84,18 @@ def about(search: Search, subject: str, scope: Scope) -> Search:
     return replace(search, subject=subject, category=rule_category(subject, rules) or category_of(subject, rules))
 
 
+def at_its_shop(search: Search, frame: Frame, scope: Scope) -> Search:
+    return replace(search, merchant=merchant_in(frame, scope.context))
+
+
 def as_recorded(search: Search, scope: Scope) -> Search:
     """ "The Uber" is looked for as the taxi, if that is what it was recorded as."""
     known = entries_about(search.subject, scope.context) if search.subject else []
     if not known or category_named(search.subject) or any(mentions(e.description, search.subject) for e in known):
         return search
+    of_its_kind = search.category and search.category == category_named(known[0].description)
+    if of_its_kind or entries_at(search.subject, scope.context):
+        return search  # The whole ledger is searched for the name, and failing that for its category.
     return replace(search, subject=known[0].description, category=None)
 
 
@@ -106,6 +114,8 @@ def follows_up(frame: Frame) -> bool:
 
 
 def revised(old: Search, new: Search) -> Search:
-    old = replace(old, subject=new.subject, category=new.category) if new.subject else old
+    if new.subject:
+        old = replace(old, subject=new.subject, category=new.category, merchant="")
+    old = replace(old, merchant=new.merchant or old.merchant)
     old = replace(old, group=new.group or old.group, apart_from=new.apart_from or old.apart_from)
     return replace(old, start=new.start, end=new.end) if new.end else old
