@@ -156,7 +156,8 @@ class NameMatcher:
         """The grammar wants a name here, however sure of "we" or "away" the recogniser is."""
         marked = ["NUMBER" if word in NUMBERS else word for word in self._bare]
         marked[at] = f"<{marked[at]}>"
-        return self._bare[at] not in self._known and bool(_WANTS_A_NAME.search(" ".join(marked)))
+        known = self._bare[at].removesuffix("'s") in self._known
+        return not known and bool(_WANTS_A_NAME.search(" ".join(marked)))
 
     def _new_name(self, at: int) -> bool:
         word = self._bare[at].removesuffix("'s")

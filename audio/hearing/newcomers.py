@@ -21,6 +21,7 @@ _NAME = re.compile(r"(?:[A-Z]'(?=[A-Z]))?[^\W\d_]{2,}(?:-[A-Z]\w+)*")  # Zoltán
 _CLEAR = 0.85
 _UNCLEAR_IF_DISPUTED, _UNCLEAR_IF_RESPELLED = 0.45, 0.15
 _ALIKE, _FAIRLY_ALIKE = 1.05, 1.2  # Of 1.5.
+_SAME_SOUNDS = 0.9
 _MOST_WEIGHED = 3
 # In natural logarithms: how much likelier a usual name is than Whisper thinks, and how near a rival may come.
 _HEAD_START, _TORN_WITHIN = 4.0, 1.2
@@ -71,9 +72,15 @@ def _spelled(
         return Newcomer(heard, heard, word.confidence >= _CLEAR)
     best = usual[0]
     torn = any(gains[best] - gains[rival] < _TORN_WITHIN for rival in usual[1:])
-    needed = _UNCLEAR_IF_DISPUTED if word.agreed is False else _UNCLEAR_IF_RESPELLED if best != heard else 0
+    disputed = word.agreed is False and not _is_spelled_by_ear(bare(word.instead).removesuffix("'s"), best.lower())
+    needed = _UNCLEAR_IF_DISPUTED if disputed else _UNCLEAR_IF_RESPELLED if best != heard else 0
     seconded = best != heard and bare(word.instead) == best.lower()
     return Newcomer(heard, best, (seconded or word.confidence >= needed) and not torn)
+
+
+def _is_spelled_by_ear(other: str, name: str) -> bool:
+    """The other model's "Tesser" is a second vote for Tessa. Its "Tess" would not be."""
+    return other == name or (not _is_usual(other) and likeness(sounds_of(other), sounds_of(name)) >= _SAME_SOUNDS)
 
 
 def _alike(heard: str, known: Collection[str]) -> dict[str, float]:

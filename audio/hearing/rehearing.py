@@ -1,6 +1,7 @@
 """When speech is worth hearing again, by a better model or with its numbers in figures."""
 
 import re
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from assistant.commands.context import Hearing
@@ -11,6 +12,7 @@ from assistant.language.reader.model import read
 from assistant.language.understanding import Read
 from audio.hearing.interpreting import SURE, interpret
 from audio.hearing.recognisers.protocol import Hints, Transcript
+from audio.hearing.recognisers.rescoring import rescored
 from audio.hearing.vocabulary import NUMBERS, bare, numbers_in
 
 _ONLY_WORDS = ("thing", "note")
@@ -35,24 +37,35 @@ def deserves_second_hearing(transcript: Transcript, words: str, hearing: Hearing
 
 def heard_again(transcript: Transcript, hints: Hints) -> tuple[str, Hearing]:
     """By the better model, if there is one. A fact keeps its numbers as people write them: room 214, at 7:30."""
-    better = transcript.second_hearing() if transcript.second_hearing else transcript
+    better = transcript.second_hearing() if transcript.second_hearing else rescored(transcript, hints)
     words, hearing = interpret(better, hints)
-    if better.in_figures and _wants_figures(words) and _is_fact(words):
-        written, doubts = interpret(better.in_figures(), hints)
-        if _is_fact(written):
-            return in_figures(words, written), doubts
-    return words, hearing
+    if not (_wants_figures(words) and _is_fact(words)):
+        return words, hearing
+    if not better.in_figures:
+        return in_figures(words, ""), hearing
+    written, doubts = interpret(better.in_figures(), hints)
+    return (in_figures(words, written), doubts) if _is_fact(written) else (words, hearing)
 
 
 def in_figures(spoken: str, written: str) -> str:
     """Whisper knows a time from a code, but garbles large numbers: 8803 as 800803. Those are worked out here."""
     said = [mark for mark in mark_numbers(tokens(spoken)) if mark.kind == "number" and mark.value.value >= _LARGE]
     if {mark.value.value for mark in said} <= figures_in(written) and re.search(r"\d", written):
-        return _FOUR_DIGITS.sub(r"\1\2", written)
+        return _with_figures_of(_FOUR_DIGITS.sub(r"\1\2", written), spoken)
     for mark in reversed(said):
         if not mark.value.is_money:
             spoken = f"{spoken[: mark.start]}{mark.value.value}{spoken[mark.end :]}"
     return spoken
+
+
+def _with_figures_of(written: str, spoken: str) -> str:
+    """The other words stay, since they have been weighed and those written have not."""
+    ours, theirs = spoken.split(), written.split()
+    changes = SequenceMatcher(None, [*map(bare, ours)], [*map(bare, theirs)], autojunk=False).get_opcodes()
+    for _, start, end, first, last in reversed(changes):
+        if re.search(r"\d", " ".join(theirs[first:last])):
+            ours[start:end] = theirs[first:last]
+    return " ".join(ours)
 
 
 def _wants_figures(words: str) -> bool:

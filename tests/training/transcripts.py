@@ -32,11 +32,15 @@ def can_be_said(line):
     return plain and len(turn.frames) == 1 and turn.frames[0].slots and 5 <= len(turn.text.split()) <= 22
 
 
-def heard(whisper, text, names, rng):
+def in_some_voice(text, rng):
     sound = resample(speech(text, rng.choice(VOICES), rng.uniform(0.9, 1.1)), rng.choice([15_400, RATE, 16_600]))
+    return in_room(sound, rng.randrange(1000), rng.choice([0, 0.2]), rng.choice([None, 20, 15]))
+
+
+def heard(whisper, text, names, rng):
     hints = hints_for(names, None)
     utterance = whisper.begin(hints)
-    utterance.feed(in_room(sound, rng.randrange(1000), rng.choice([0, 0.2]), rng.choice([None, 20, 15])))
+    utterance.feed(in_some_voice(text, rng))
     return interpret(replace(utterance.transcript(), weigh=None), hints)[0]
 
 

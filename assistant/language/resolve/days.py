@@ -16,6 +16,7 @@ from assistant.commands.money import Edit, Expense, Payment, Refund, SettleUp
 from assistant.commands.questions import Option
 from assistant.english.dates import Period, mark_dates, period_before, span_of
 from assistant.english.lexicon import table, wordlist
+from assistant.english.number_words import number_in_words, ordinal_in_words
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.amounts import marks_in
 from assistant.language.resolve.scope import Scope, missing
@@ -280,4 +281,15 @@ def _step(count: str, unit: str) -> relativedelta | None:
     return relativedelta(days=times * days.get(unit, 0), months=times * months.get(unit, 0)) if times else None
 
 
-_READERS = (_from_then, _before_last, _half, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter, _range)
+def _as_an_ordinal(text: str, context: Context) -> Period | None:
+    """The end of "the seventh" is easily lost to the ear."""
+    found = re.fullmatch(r"((?:\w+ )*the )([a-z -]+)", text) if context.hearing else None
+    days = {number_in_words(day): day for day in range(2, 32)}
+    day = found and days.get(found[2].replace("-", " "))
+    return _plain(found[1] + ordinal_in_words(day), context) if found and day else None
+
+
+_READERS = (
+    _from_then, _before_last, _half, _edge, _plain, _offset, _weekdays_ago, _day_of_a_month, _quarter, _range,
+    _as_an_ordinal,
+)  # fmt: skip

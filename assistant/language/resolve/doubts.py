@@ -10,7 +10,8 @@ from assistant.commands.dialogue import Ask
 from assistant.commands.frame import Frame, Reading, Slot
 from assistant.commands.money import ME, Edit, Refund, Undo
 from assistant.commands.questions import Option, Question, Request
-from assistant.english.lexicon import is_noun, is_ordinary, wordlist
+from assistant.english.lexicon import is_finite_verb, is_noun, is_ordinary, wordlist
+from assistant.english.number_words import number_in_words
 from assistant.english.numbers import figures_in
 from assistant.language.resolve.amounts import PRICES, marks_in
 from assistant.language.resolve.effects import effect_of, moves_money
@@ -23,6 +24,7 @@ from assistant.text import fold
 
 TORN = "torn"
 _MEASURE = re.compile(r"[ -](?:ounce|oz|inch|gallon|lit(?:er|re)|gram|mile|minute|pack)s?\b", re.IGNORECASE)
+_DIGITS = {number_in_words(unit) for unit in range(2, 10)}
 _SAY_NOTHING = ("none", "hello", "thanks", "request")
 _READ_BACK = ("who", "fact", "recall", "balance", "spending", "entries", "plan")
 
@@ -75,15 +77,14 @@ def is_misheard(request: Request, commands: Commands, context: Context) -> bool:
     figures = figures_in(request.words)
     if context.question and any(figures_in(other) != figures for other in hearing.alternatives):
         return True  # `torn` does not look at answers.
-    amounts = (figures_in(slot.text) for frame in request.frames for slot in frame.all("amount"))
-    if any(amount and amount.isdisjoint(figures) for amount in amounts):
+    amounts = [(slot, frame) for frame in request.frames for slot in frame.all("amount")]
+    if any((own := figures_in(slot.text)) and own.isdisjoint(figures) for slot, _ in amounts):
         return True  # It is only a piece of a spoken number: the "sixty two" of "sixty two thirty".
-    priced = ((slot.text, frame.after(slot)) for frame in request.frames for slot in frame.all("amount"))
-    if any(_MEASURE.search(amount) or _MEASURE.match(after) for amount, after in priced):
-        return True
-    if _is_garbled(request.frames):
+    if any(_MEASURE.search(slot.text) or _MEASURE.match(frame.after(slot)) for slot, frame in amounts):
         return True
     doubted, said = hearing.unsure_words | hearing.disputed_words, _words(request.words)
+    if _is_garbled(request.frames) or any(_may_have_lost_a_part(*each, doubted) for each in amounts):
+        return True
     picks_an_entry = any(isinstance(each, Edit | Undo | Refund) for each in commands)
     idle = ("note",) if picks_an_entry else ("thing", "note", "date")
     slots = (slot for frame in request.frames for slot in frame.slots if slot.role not in idle)
@@ -91,6 +92,23 @@ def is_misheard(request: Request, commands: Commands, context: Context) -> bool:
         return True  # With no amount to go by, any word may decide how much: "she sent her rent".
     telling = {word for slot in slots for word in _words(slot.text)} - {"a", "an", "the", "and", "of"}
     return bool(doubted & telling) or 2 * len(doubted & set(said)) > len(said)
+
+
+def _may_have_lost_a_part(amount: Slot, frame: Frame, doubted: frozenset[str]) -> bool:
+    """A word beside it has no part in the sentence, and is a digit or was doubted: "four to seven", for 47."""
+    before = re.search(r"(\w+)(,| to)? $", frame.before(amount))
+    after = re.match(r", (\w+)", frame.after(amount))
+    if after and after[1] in _DIGITS and not _is_in_a_slot(amount.start + len(amount.text) + after.start(1), frame):
+        return True
+    if not before or _is_in_a_slot(frame.start + before.start(), frame):
+        return False
+    word = fold(before[1])
+    unexplained = word in doubted - wordlist("grammar") - wordlist("hesitations") and not is_finite_verb(word)
+    return word in _DIGITS if before[2] == " to" else unexplained
+
+
+def _is_in_a_slot(place: int, frame: Frame) -> bool:
+    return any(0 <= place - slot.start < len(slot.text) for slot in frame.slots)
 
 
 def _has_a_word_for_a_stranger(commands: Commands, context: Context) -> bool:

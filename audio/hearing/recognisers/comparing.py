@@ -5,23 +5,22 @@ differ, both weigh both readings.
 """
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from statistics import median
 
+from audio.hearing.plausibility import plausibility
 from audio.hearing.recognisers.prompts import repeats_a_prompt
-from audio.hearing.recognisers.protocol import Transcript, Word
+from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.sounds import likeness, sounds_of
-from audio.hearing.vocabulary import bare, numbers_in
+from audio.hearing.vocabulary import MONEY, bare, numbers_in
 
 _QUICK_WORTH = 0.3  # Of the better model's opinion.
 # The odds on the reading that lost, above which it is reported as a rival.
 _TORN, _TORN_OVER_A_NUMBER = 0.25, 0.05
 _UNWEIGHED = 0.1  # The odds where a turn is too long to weigh.
-_EXPECTED = 2.5  # The head start, in natural logarithms, of the user's own names and words.
-_MOST_WEIGHED = 2
+_MOST_WEIGHED = 3
 _BEYOND_DOUBT = 0.9
 _SAME_SOUNDS = 0.85
 _CLAUSE_WORDS = 4
@@ -37,11 +36,11 @@ class _Difference:
     ours: Sequence[Word]
     theirs: Sequence[Word]
     theirs_expected: bool
-    ours_expected: bool
 
     @property
-    def head_start(self) -> float:
-        return _EXPECTED * (self.theirs_expected - self.ours_expected)
+    def of_money(self) -> bool:
+        units = ([bare(word.text) for word in words if bare(word.text) in MONEY] for words in (self.ours, self.theirs))
+        return self.of_numbers or next(units) != next(units)
 
     @property
     def of_numbers(self) -> bool:
@@ -73,21 +72,22 @@ class _Difference:
     def settled(self, gain: float, expected: set[str]) -> "_Difference":
         """The change that puts in the winner, with what is left of the dispute."""
         agreed = True if self.only_of_spelling else False if self.is_close(gain) else None
-        winner = self.theirs if gain > 0 else self.ours
+        # The quick model's words that win have had a vote from each.
+        winner = [replace(word, agreed=word.agreed or None) for word in self.theirs] if gain > 0 else self.ours
         return replace(self, theirs=[_settled(word, expected, agreed) for word in winner])
 
     def made_in(self, words: Sequence[Word]) -> list[Word]:
         return [*words[: self.start], *self.theirs, *words[self.end :]]
 
 
-def compared(better: Transcript, quick: Transcript, expected: Sequence[str] = ()) -> Transcript:
+def compared(better: Transcript, quick: Transcript, hints: Hints) -> Transcript:
     """The likeliest words, with those that both heard marked, and the close calls as rivals."""
     if not better.words:
         return replace(quick, words=tuple(replace(word, agreed=False) for word in quick.words))
-    own = _bare(" ".join(expected))
+    own = _bare(" ".join([*hints.names, *hints.subjects]))
     words, differences = _aligned(_unhyphenated(better), _unhyphenated(quick), own)
     weighed = sorted((each for each in differences if each.doubt), key=lambda each: -each.doubt)[:_MOST_WEIGHED]
-    gains = [(each, _gain(each, words, better, quick)) for each in weighed]
+    gains = [(each, _gain(each, words, better, quick, hints)) for each in weighed]
     won = [each for each, gain in gains if gain > 0]
     close = [each for each, gain in gains if each.is_close(gain)]
     rivals = [_text(_with(words, [other for other in weighed if (other in won) != (other is each)])) for each in close]
@@ -118,19 +118,21 @@ def _aligned(ours: list[Word], theirs: list[Word], expected: set[str]) -> tuple[
         theirs[first:last] = instead = [replace(word, agreed=agreed) for word in theirs[first:last]]
         ours[start:end] = mine = [replace(word, agreed=agreed, instead=_text(instead)) for word in ours[start:end]]
         loops = kind == "insert" and _bare(_text(instead)) <= _bare(_text(ours))
-        in_theirs, in_ours = (not expected.isdisjoint(_bare(_text(words))) for words in (instead, mine))
-        if not agreed and not loops and (in_theirs or _may_matter(mine, instead)):
-            spans.append((max(start - 1, 0), end + 1, slice(max(first - 1, 0), last + 1), in_theirs, in_ours))
-    return ours, [_Difference(start, end, ours[start:end], theirs[span], *own) for start, end, span, *own in spans]
+        in_theirs = not expected.isdisjoint(_bare(_text(instead)))
+        if not agreed and not loops and (instead or numbers_in(_text(mine))):
+            spans.append((max(start - 1, 0), end + 1, slice(max(first - 1, 0), last + 1), in_theirs))
+    return ours, [_Difference(start, end, ours[start:end], theirs[span], own) for start, end, span, own in spans]
 
 
-def _gain(difference: _Difference, words: list[Word], better: Transcript, quick: Transcript) -> float:
+def _gain(difference: _Difference, words: list[Word], better: Transcript, quick: Transcript, hints: Hints) -> float:
     """The log odds on the quick model's reading."""
     if not (better.weigh and quick.weigh):
         return math.log(_UNWEIGHED)
     other = difference.made_in(words)
     ours, theirs = (weigh(_text(other)) - weigh(_text(words)) for weigh in (better.weigh, quick.weigh))
-    gain = (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH) + difference.head_start
+    gain = (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH)
+    if not difference.of_money:
+        gain += plausibility(_text(other), hints) - plausibility(_text(words), hints)
     # Nothing is charged for speech that is left out, so a reading that skips or stops early would always win.
     if difference.skipped * gain < 0:
         return difference.skipped * _FULLER
@@ -141,13 +143,6 @@ def _unhyphenated(transcript: Transcript) -> list[Word]:
     """One model's "forty-two" is the other's "forty two"."""
     parts = ((word, word.text.split("-") if numbers_in(word.text) else [word.text]) for word in transcript.words)
     return [replace(word, text=text) for word, texts in parts for text in texts if text]
-
-
-def _may_matter(ours: list[Word], theirs: list[Word]) -> bool:
-    """The quick model leaves words out, and spells names its own way."""
-    if numbers_in(_text([*ours, *theirs])):
-        return True
-    return bool(theirs) and not (ours and all(re.match(r"[A-Z][a-z]", word.text) for word in (*ours, *theirs)))
 
 
 def _text(words: Sequence[Word]) -> str:

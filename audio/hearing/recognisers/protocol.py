@@ -33,6 +33,7 @@ class Transcript:
     in_figures: Callable[[], "Transcript"] | None = None  # With its numbers as they are usually written.
     second_hearing: Callable[[], "Transcript"] | None = None  # By a better and slower model.
     hear_again: bool = False  # On this machine that is quick enough for any turn.
+    n_best: Callable[[], dict[str, float]] | None = None  # What a beam search finds, with the log probabilities.
 
     @property
     def text(self) -> str:

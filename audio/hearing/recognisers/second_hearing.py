@@ -10,6 +10,7 @@ from functools import cache, cached_property, partial
 from assistant.errors import Unavailable
 from audio.hearing.recognisers.comparing import compared
 from audio.hearing.recognisers.protocol import Hints, Recogniser, Transcript, Utterance
+from audio.hearing.recognisers.rescoring import rescored
 from audio.samples import Samples, joined
 
 _QUICK_ENOUGH_SECONDS = 0.25  # It would be over before the closing silence is.
@@ -63,11 +64,11 @@ class _Utterance:
 
     def _hear_again(self, first: Transcript) -> Transcript:
         if not (recogniser := self._both.better()):
-            return first
+            return rescored(first, self._hints)
         started = time.perf_counter()
         self._better = self._better or recogniser.begin(self._hints)
         self._better.feed(joined(self._unheard))
         self._unheard = []
-        both = compared(self._better.transcript(), first, (*self._hints.names, *self._hints.subjects))
+        both = compared(rescored(self._better.transcript(), self._hints, alone=False), first, self._hints)
         self._both.hears_all = time.perf_counter() - started < _QUICK_ENOUGH_SECONDS
         return both

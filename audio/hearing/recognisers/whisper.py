@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -33,6 +34,7 @@ _WINDOW_FOR_A_WORD_SECONDS = 10
 # Longer speech is cut at its quietest moment between these, since memory grows with the square of the window.
 _PIECE_SECONDS = (8, 15)
 _TOKENS_PER_SECOND = 7
+_BEAM = 8
 _MAX_NAME_TOKENS, _MAX_SUBJECT_TOKENS = 80, 40
 _COMMON_TOKENS = 12_000  # They are numbered from the commonest.
 _NO_SPEECH = 0.6
@@ -205,7 +207,7 @@ class _Window:
         words = best.words
         if bare(best.text) in NUMBERS and self._said_twice(best):  # Whisper took the repeat for a stammer.
             words, rivals = 2 * (replace(words[0], text=bare(best.text)),), [best.text, *rivals]
-        return Transcript(words, tuple(rivals), cache(self._weigh), self._in_figures)
+        return Transcript(words, tuple(rivals), cache(self._weigh), self._in_figures, n_best=self._n_best)
 
     def _without_stutter(self, decoded: _Decoded) -> _Decoded:
         """ "Fourteen fourteen" is an amount, but it is also how the decoder stutters. The sound tells which."""
@@ -223,19 +225,25 @@ class _Window:
     def _merit(self, decoded: _Decoded) -> float:
         return decoded.log_chance + (math.log(self._head_start) if numbers_in(decoded.text) else 0)
 
-    def _decode(self, start: Sequence[int] = (), *, in_figures: bool = False) -> _Decoded:
+    def _generate(self, start: Sequence[int] = (), in_figures: bool = False, **options: float) -> Any:
         before = self._whisper.prompt(self._hints, BEFORE_FIGURES) if in_figures else self._prompt
         prompt = [*before, self._whisper.special("notimestamps")]
-        result = self._whisper.model.generate(
+        return self._whisper.model.generate(
             self._encoded,
             [[*prompt, *start]],
             # The prompt counts against the length, and the output stops at half of it.
             max_length=max(2 * self._max_tokens, self._max_tokens + len(prompt)),
             suppress_tokens=[-1] if in_figures else self._whisper.suppressed,
-            beam_size=1,
-            return_logits_vocab=True,
-            return_no_speech_prob=True,
+            **options,
         )[0]
+
+    def _n_best(self) -> dict[str, float]:
+        found = self._generate(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True, length_penalty=0)
+        texts = (self._whisper.tokenizer.decode(tokens).strip() for tokens in found.sequences_ids)
+        return dict(zip(texts, found.scores, strict=True))
+
+    def _decode(self, start: Sequence[int] = (), *, in_figures: bool = False) -> _Decoded:
+        result = self._generate(start, in_figures, beam_size=1, return_logits_vocab=True, return_no_speech_prob=True)
         tokens, steps = result.sequences_ids[0], result.logits[0]
         chances = np.zeros((len(tokens), 1 + len(NUMBERS)), np.float32)
         for step, token in enumerate(tokens):

@@ -76,6 +76,11 @@ def test_a_small_word_in_a_names_place_is_doubted_however_clear():
     assert hear("In a paid ten pounds", ["Sam"])[1].unsure_words == {"a"}
 
 
+@pytest.mark.parametrize("heard", ["He sent seventy five dollars.", "Sam's paid me back."])
+def test_neither_an_amount_nor_a_known_name_is_taken_for_a_misplaced_word(heard):
+    assert not hear(heard, ["Sam"])[1].unsure_words
+
+
 def test_a_pronoun_gets_no_push_towards_a_name():
     assert hear("Sam and me", ["Sam", "Mei"], ["me"], {"Sam and Mei": -3.0})[0] == "Sam and me"
 

@@ -1,5 +1,7 @@
 """What is made of a transcript that the recogniser nearly chose."""
 
+import pytest
+
 from assistant.commands.context import Hearing
 
 
@@ -39,3 +41,24 @@ def test_a_word_that_sounds_like_a_known_name_is_no_rival_to_it(quipu):
     quipu.turn("I lent Noor fifty dollars")
     assert heard(quipu, "Noor paid me back thirty dollars.", "Nor paid me back thirty dollars.").status == "done"
     assert heard(quipu, "Noor paid me back ten dollars.", "Nora paid me back ten dollars.").status == "asked"
+
+
+@pytest.mark.parametrize(
+    "words, doubted, status",
+    [
+        ("Lunch with Sam four to seven dollars.", (), "asked"),
+        ("Duty free, one hundred and thirty, three with Sam.", (), "asked"),
+        ("Add a train for me and Sam white, seventy eight euros.", ("white",), "asked"),
+        ("Add a train for me and Sam, um, seventy eight euros.", ("um",), "done"),
+        ("Sam and I had sushi, seventy eight euros.", ("sushi",), "done"),
+    ],
+)
+def test_an_amount_that_may_have_lost_a_part_to_the_word_beside_it_waits_for_a_yes(quipu, words, doubted, status):
+    quipu.turn("Sam is my friend")
+    result = quipu.turn(words, hearing=Hearing(frozenset(doubted)))
+    assert (result.status, bool(result.entries)) == (status, status == "done")
+
+
+def test_a_day_of_the_month_is_understood_when_its_ending_was_not_heard(quipu):
+    result = quipu.turn("I paid forty for lunch with Sam on the twenty six.", hearing=Hearing())
+    assert result.to_json()["entries"][0]["date"].endswith("-26")

@@ -9,7 +9,7 @@ from audio.hearing.recognisers.comparing import compared
 from audio.hearing.recognisers.loading import hears_twice
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.recognisers.second_hearing import TwoRecognisers
-from audio.hearing.rehearing import deserves_second_hearing, in_figures
+from audio.hearing.rehearing import deserves_second_hearing, heard_again, in_figures
 from audio.samples import silence
 
 
@@ -38,10 +38,12 @@ def second_hearing(recogniser):
     return utterance.transcript().second_hearing().text
 
 
-def both(better, quick, lead, confidence=0.7, expected=()):
+def both(better, quick, lead, confidence=0.7, names=(), subjects=()):
     """Each model gives the first text a `lead` over the second, in natural logarithms."""
     weights = {better: -2.0, quick: -2.0 - lead}
-    return compared(heard(better, confidence, weights), heard(quick, confidence, weights), expected)
+    return compared(
+        heard(better, confidence, weights), heard(quick, confidence, weights), Hints(names, subjects=subjects)
+    )
 
 
 @pytest.mark.parametrize("lead, doubted", [(0.5, {"euros"}), (9, set())])
@@ -71,7 +73,7 @@ def test_two_spellings_of_one_sound_are_no_doubt():
 
 def test_a_rival_has_the_other_differences_as_they_were_decided():
     texts = {"I sent Sam fifteen": -9.0, "I lent Sam fifteen": -2.0, "I sent Sam fifty": -10.0}
-    transcript = compared(heard("I sent Sam fifteen", 0.7, texts), heard("I lent Sam fifty", 0.7, texts))
+    transcript = compared(heard("I sent Sam fifteen", 0.7, texts), heard("I lent Sam fifty", 0.7, texts), Hints())
     assert (transcript.text, transcript.rivals) == ("I lent Sam fifteen", ("I lent Sam fifty",))
 
 
@@ -92,14 +94,14 @@ def test_a_new_name_is_sure_when_its_usual_spelling_is_what_the_quick_model_hear
 
 
 def test_a_known_name_that_wins_a_close_call_is_in_no_more_doubt_than_its_rival_raises():
-    transcript = both("I paid Kasia ten", "I paid cash ten", -1.5, 0.4, ("Kasia",))
+    transcript = both("I paid Kasia ten", "I paid cash ten", -3, 0.4, ("Kasia",))
     _, hearing = interpret(transcript, Hints(("Kasia",)))
     assert (transcript.rivals, hearing.unsure_words) == (("I paid cash ten",), set())
 
 
 def test_a_difference_that_cannot_be_weighed_stays_in_doubt():
     better, quick = (replace(heard(f"I spent forty {unit}", 0.5), weigh=None) for unit in ("euros", "dollars"))
-    assert interpret(compared(better, quick), Hints())[1].unsure_words == {"euros"}
+    assert interpret(compared(better, quick, Hints()), Hints())[1].unsure_words == {"euros"}
 
 
 def test_two_known_names_are_weighed_however_sure_each_model_is():
@@ -108,7 +110,7 @@ def test_two_known_names_are_weighed_however_sure_each_model_is():
 
 @pytest.mark.parametrize("expected, kept", [(("cleats",), "cleats."), ((), "pleats.")])
 def test_the_users_own_word_wins_a_close_call(expected, kept):
-    assert both("I got the pleats.", "I got the cleats.", 1, 0.95, expected).words[-1].text == kept
+    assert both("I got the pleats.", "I got the cleats.", 1, 0.95, subjects=expected).words[-1].text == kept
 
 
 @pytest.mark.parametrize(
@@ -116,6 +118,7 @@ def test_the_users_own_word_wins_a_close_call(expected, kept):
     [
         ("The code is five thousand five hundred nineteen.", "The code is 5,519.", "The code is 5519."),
         ("The code is eight thousand eight hundred three.", "The code is 800803.", "The code is 8803."),
+        ("The code is twelve.", "The coat is 12.", "The code is 12."),
         ("The bus is at seven thirty.", "The bus is at 7:30.", "The bus is at 7:30."),
         ("The deposit is two thousand dollars.", "The deposit is $2,000.", "The deposit is $2,000."),
     ],
@@ -124,8 +127,23 @@ def test_a_facts_numbers_are_written_as_they_were_said(spoken, written, kept):
     assert in_figures(spoken, written) == kept
 
 
+def test_a_recogniser_that_cannot_write_figures_has_a_facts_large_numbers_worked_out():
+    words, _ = heard_again(heard("my locker number is two hundred fourteen"), Hints())
+    assert words == "my locker number is 214"
+
+
+def test_what_people_say_wins_a_close_call_between_the_models():
+    assert both("The taxi went on is cart", "The taxi went on his card", 2).text == "The taxi went on his card"
+
+
+@pytest.mark.parametrize("other, doubted", [("Tesser", set()), ("Tess", {"tessa"})])
+def test_a_new_name_that_the_other_model_only_spelled_by_ear_is_not_in_dispute(other, doubted):
+    transcript = both("I lent Tessa ten", f"I lent {other} ten", 3, 0.3)
+    assert interpret(transcript, Hints())[1].unsure_words == doubted
+
+
 def test_what_only_the_quick_model_heard_as_speech_needs_to_be_clear():
-    assert interpret(compared(Transcript(), heard("ten", 0.5)), Hints())[1].unsure_words == {"ten"}
+    assert interpret(compared(Transcript(), heard("ten", 0.5), Hints()), Hints())[1].unsure_words == {"ten"}
 
 
 def test_the_better_model_joins_in_once_it_has_been_fetched():

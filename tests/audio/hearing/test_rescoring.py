@@ -1,0 +1,70 @@
+import math
+
+import pytest
+
+from audio.hearing.interpreting import interpret
+from audio.hearing.recognisers.protocol import Hints, Transcript, Word
+from audio.hearing.recognisers.rescoring import rescored
+from audio.hearing.trigrams import EDGE, UNKNOWN, Trigrams, tokens_of
+from tests.training.trigrams import estimated
+
+
+def searched(heard, other, behind, confidence=0.5, rivals=(), names=()):
+    """The search also found `other`, so far `behind` in natural logarithms."""
+    words = tuple(Word(word, confidence) for word in heard.split())
+    return rescored(Transcript(words, rivals, n_best=lambda: {heard: -2.0, other: -2.0 - behind}), Hints(names))
+
+
+@pytest.mark.parametrize(
+    "heard, meant",
+    [
+        ("Forty for the taxi and we're going harsh.", "Forty for the taxi and we're going halves."),
+        ("All are paid thirty for the taxi.", "Orla paid thirty for the taxi."),
+        ("The door coat is on the fridge.", "The door code is on the fridge."),
+    ],
+)
+def test_what_people_say_wins_a_close_call_and_loses_a_clear_one(heard, meant):
+    assert searched(heard, meant, 1, names=("Orla",)).text == meant
+    assert searched(meant, heard, -1, names=("Orla",)).text == meant
+    assert searched(heard, meant, 20, names=("Orla",)).text == heard
+
+
+@pytest.mark.parametrize(
+    "heard, other",
+    [
+        ("Lunch was nineteen dollars.", "Lunch was ninety dollars."),
+        ("Lunch was twenty francs.", "Lunch was twenty bucks."),
+        ("Sam not paid me back.", "Sam paid me back."),
+    ],
+)
+def test_no_figure_or_currency_is_changed_and_no_word_dropped(heard, other):
+    assert searched(heard, other, -1).text == heard
+
+
+def test_a_usual_name_is_no_surer_than_it_sounded():
+    transcript = searched("I lent Raccoo ten", "I lent Rachel ten", 0, confidence=0.03)
+    assert (transcript.text, transcript.words[2].confidence) == ("I lent Rachel ten", 0.03)
+    assert "rachel" in interpret(transcript, Hints())[1].unsure_words
+
+
+def test_words_that_only_just_lost_are_a_rival():
+    transcript = searched("Dan paid ten", "Don paid ten", -0.5, names=("Dan", "Don"))
+    assert (transcript.text, transcript.rivals) == ("Don paid ten", ("Dan paid ten",))
+
+
+def test_a_rival_amount_gets_the_same_mended_words():
+    transcript = searched("All are paid fifteen", "Orla paid fifteen", 0, 0.5, ("All are paid fifty",), ("Orla",))
+    assert transcript.rivals == ("Orla paid fifty",)
+
+
+def test_clear_speech_is_not_searched():
+    transcript = Transcript((Word("Undo."),), n_best=lambda: pytest.fail("It searched."))
+    assert rescored(transcript, Hints()) is transcript
+
+
+@pytest.mark.parametrize("before", [[EDGE], ["i", "paid"], ["owe", "paid"], [UNKNOWN, "i"]])
+def test_the_chances_of_the_next_word_add_up(before):
+    turns = [tokens_of(text, ()) for text in ["I paid ten", "I paid Sam", "I owe Sam ten"] * 2 + ["Sam paid Zed"]]
+    model = Trigrams(estimated(turns))
+    words = [EDGE, UNKNOWN, "i", "paid", "ten", "sam", "owe"]
+    assert sum(math.exp(model.of_last([*before, word])) for word in words) == pytest.approx(1, abs=0.01)
