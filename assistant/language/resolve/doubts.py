@@ -102,7 +102,7 @@ def _may_have_lost_a_part(amount: Slot, frame: Frame, doubted: frozenset[str]) -
         return True
     if not before or _is_in_a_slot(frame.start + before.start(), frame):
         return False
-    word = fold(before[1])
+    word = before[1]  # With a capital, it is a name.
     unexplained = word in doubted - wordlist("grammar") - wordlist("hesitations") and not is_finite_verb(word)
     return word in _DIGITS if before[2] == " to" else unexplained
 

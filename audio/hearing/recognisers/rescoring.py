@@ -12,7 +12,7 @@ from audio.hearing.plausibility import plausibility
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.vocabulary import MONEY, bare, numbers_in
 
-_CLEAR = 0.6  # If every word is, nothing else is looked for.
+_CLEAR = 0.85  # If every word is, nothing else is looked for.
 _LONGEST_CHANGE = 4
 _TORN = 0.25  # The odds on the words that lost, above which they are reported as a rival.
 
