@@ -1,20 +1,23 @@
-"""Finds known names, and the words that usually surround them, in what a recogniser got nearly right.
+"""Finds known names in what a recogniser got nearly right.
 
 A stretch is proposed because it sounds alike, and accepted if the recogniser, asked again, finds it plausible.
+Where a person is expected is the trigrams' to say.
 """
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 
 from assistant.english.lexicon import is_ordinary, wordlist
-from audio.hearing.sounds import likeness, sounds_of
-from audio.hearing.vocabulary import MONEY, NUMBERS, bare, numbers_in, speech_data
+from audio.hearing.plausibility import plausibility
+from audio.hearing.recognisers.protocol import Hints
+from audio.hearing.sounds import in_any_accent, likeness, sounds_of
+from audio.hearing.vocabulary import MONEY, NUMBERS, bare, speech_data
 
-_DATA = speech_data("sounds")
-_PERSON = _DATA["person"]
-_WANTS_A_NAME = re.compile("|".join(_PERSON["wants_a_name"]))
-_EXPECTED_WORDS = set(" ".join(_DATA["expected"]["phrases"]).lower().split())
+_PRONOUNS = speech_data("sounds")["pronouns"]
+_ANY_PRONOUN = {*_PRONOUNS["speakers"], *_PRONOUNS["third_person"]}
+_SOMEBODY = "Sam"  # To the trigrams, all usual names are one word.
 _LONGEST_STRETCH = 4
 _DOUBTFUL = 0.6
 _WORTH_WEIGHING = 0.6
@@ -28,6 +31,8 @@ _MAX_WEIGHED = 4  # Each takes as long as a third of the recognition did.
 _HEAD_START = 14.0
 _TORN_WITHIN = 2.0
 _CONTESTED_WITHIN = 5.0
+# How much better a name would read: in a person's place, and where nothing else will do.
+_FITS, _WANTED = 2.0, 4.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class NameMatcher:
         self._bare = [bare(word) for word in self._words]
         self._confidence = confidence
         self._names = names
-        self._has_a_number = bool(numbers_in(text))
+        self._plausibility = cache(partial(plausibility, hints=Hints(names)))
         self._contested: set[int] = set()  # Where a known name was nearly heard.
         self._known = {bare(part) for name in names for part in name.split()}
 
@@ -71,11 +76,11 @@ class NameMatcher:
                     torn += [proposal] if gain > -within else []
                 elif (merit := gain + self._head_start(proposal)) > 0 and not self._is_more_like_a_stranger(proposal):
                     accepted.append(proposal)
-                elif merit > -_TORN_WITHIN and self._is_name(proposal) and not self._new_name(proposal.start):
+                elif merit > -_TORN_WITHIN and not self._new_name(proposal.start):
                     torn.append(proposal)
-                elif merit > -_CONTESTED_WITHIN and self._is_name(proposal):
+                elif merit > -_CONTESTED_WITHIN:
                     self._contested.update(range(proposal.start, proposal.end))
-            elif self._is_name(proposal) and proposal.likeness >= _WORTH_WEIGHING:
+            elif proposal.phrase != "me" and proposal.likeness >= _WORTH_WEIGHING:
                 self._contested.update(range(proposal.start, proposal.end))
         torn += self._listed_twice()
         rivals = [[*accepted, rival] for rival in torn if not any(map(rival.overlaps, accepted))]
@@ -87,7 +92,7 @@ class NameMatcher:
 
     def misplaced(self) -> set[str]:
         """Words that stand where only a name can."""
-        return {word for at, word in enumerate(self._bare) if self._misplaced(at) and not self._new_name(at)}
+        return {word for at, word in enumerate(self._bare) if self._misplaced(at)}
 
     def _listed_twice(self) -> Iterator[_Proposal]:
         """Nobody says "between Nico, Ana and Nico"."""
@@ -99,48 +104,28 @@ class NameMatcher:
     def _proposals(self) -> Iterator[_Proposal]:
         for start in range(len(self._words)):
             for end in range(start + 1, min(start + _LONGEST_STRETCH, len(self._words)) + 1):
-                ranked = sorted(self._proposals_for(start, end), key=lambda proposal: -proposal.likeness)
-                yield from dict.fromkeys([*ranked[:1], *[p for p in ranked if p.phrase in self._names][:1]])
+                yield from sorted(self._proposals_for(start, end), key=lambda proposal: -proposal.likeness)[:1]
+            before = self._bare[start - 1] if start else ""
+            if before == "and" and self._bare[start] in self._known and self._suspect(start):
+                yield _Proposal(start, start + 1, "me", 1.0)  # Whisper carries on with the list of names in its prompt.
 
     def _proposals_for(self, start: int, end: int) -> Iterator[_Proposal]:
-        heard = self._bare[start:end]
-        if any(map(self._must_stay, heard)) or (
-            set(heard) <= _EXPECTED_WORDS and not self._in_persons_place(start, end)
-        ):
+        heard, doubted = self._bare[start:end], any(map(self._suspect, range(start, end)))
+        if any(map(self._must_stay, heard)) or self._bare[start - 1 : start] == ["i"]:
             return
-        doubted = any(map(self._suspect, range(start, end)))
-        if any(word.removesuffix("'s") in self._known for word in heard):
-            phrases = list(self._names) if doubted and len(heard) == 1 and heard[0] in self._known else []
-        elif doubted:
-            phrases = self._phrases_between(start, end)
-        else:
-            phrases = list(self._names) if self._in_persons_place(start, end) else []
-        before, _ = self._beside(start, end)
-        if phrases and heard[0] in self._known and before == "and":
-            yield _Proposal(start, end, "me", 1.0)  # Whisper tends to carry on with the list of names in its prompt.
-        for phrase in phrases:
-            if before == "i" and phrase in self._names:
-                continue
+        may_be_another = doubted and len(heard) == 1 and heard[0] in self._known
+        if any(word.removesuffix("'s") in self._known for word in heard) and not may_be_another:
+            return
+        sounds = in_any_accent(" ".join(heard))
+        for phrase in (*self._names, *(f"{name}'s" for name in self._names if heard[-1].endswith("s"))):
             said = phrase.lower().split()
             if said[0] == heard[0] or said[-1] == heard[-1]:  # A shorter stretch proposes the part that differs.
                 continue
-            alike = likeness(sounds_of(" ".join(heard)), sounds_of(phrase))
-            as_a_person = phrase in self._names and self._in_persons_place(start, end)
-            if alike >= (_CLOSE if not doubted else _WORTH_WEIGHING_AS_A_PERSON if as_a_person else _WORTH_WEIGHING):
+            alike = likeness(sounds, in_any_accent(phrase))
+            if (doubted and alike >= _WORTH_WEIGHING) or (
+                alike >= (_WORTH_WEIGHING_AS_A_PERSON if doubted else _CLOSE) and self._in_persons_place(start, end)
+            ):
                 yield _Proposal(start, end, phrase, alike)
-
-    def _phrases_between(self, start: int, end: int) -> list[str]:
-        """The expected phrases, each without a first or last word that already stands beside this stretch."""
-        before, after = self._beside(start, end)
-        phrases = list(self._names)
-        for frame in _DATA["expected"]["phrases"] if self._has_a_number else ():  # Other talk is not bent to money.
-            words = frame.split()
-            words = words[words[0].lower() == before : len(words) - (words[-1] == after)]
-            phrases += [" ".join(words).format(name) for name in self._names or [""] if name or "{}" not in frame]
-        return [phrase for phrase in dict.fromkeys(phrases) if phrase]
-
-    def _beside(self, start: int, end: int) -> tuple[str, str]:
-        return self._bare[start - 1] if start else "", self._bare[end] if end < len(self._bare) else ""
 
     def _must_stay(self, word: str) -> bool:
         """Amounts are never rewritten by sound, nor the letters of a spelling, nor the "back" of a repayment."""
@@ -153,33 +138,36 @@ class NameMatcher:
         return self._confidence.get(self._bare[at], 1.0) < _DOUBTFUL or self._new_name(at) or self._misplaced(at)
 
     def _misplaced(self, at: int) -> bool:
-        """The grammar wants a name here, however sure of "we" or "away" the recogniser is."""
-        marked = ["NUMBER" if word in NUMBERS else word for word in self._bare]
-        marked[at] = f"<{marked[at]}>"
-        known = self._bare[at].removesuffix("'s") in self._known
-        return not known and bool(_WANTS_A_NAME.search(" ".join(marked)))
+        """The sentence wants a name here, however sure of "we" or "away" the recogniser is."""
+        word = self._bare[at]
+        small = _is_small(word) and word not in self._known and word not in _PRONOUNS["third_person"]
+        return small and self._fit(at, at + 1) > _WANTED
 
     def _new_name(self, at: int) -> bool:
         word = self._bare[at].removesuffix("'s")
         capital = self._words[at][0].isupper() and (at > 0 or self._in_persons_place(0, 1))
-        return capital and word not in self._known and word.partition("'")[0] not in _PERSON["pronouns"]
+        return capital and word not in self._known and not _is_small(word.partition("'")[0])
 
     def _in_persons_place(self, start: int, end: int) -> bool:
-        before, after = self._beside(start, end)
-        return before in _PERSON["after"] or after in _PERSON["before"]
+        named = end == start + 1 and self._words[start][0].isupper() and not is_ordinary(self._bare[start])
+        return named or self._fit(start, end) > _FITS
+
+    def _fit(self, start: int, end: int) -> float:
+        """How much better a name would read here. A trigram reaches two words to either side."""
+        before, after = self._words[max(start - 2, 0) : start], self._words[end : end + 2]
+        name = _SOMEBODY + ("'s" if self._bare[end - 1].endswith("'s") else "")
+        named, heard = (" ".join([*before, *words, *after]) for words in ([name], self._words[start:end]))
+        return self._plausibility(named) - self._plausibility(heard)
 
     def _names_someone_known(self, proposal: _Proposal) -> bool:
         return self._bare[proposal.start].removesuffix("'s") in self._known
 
-    def _is_name(self, proposal: _Proposal) -> bool:
-        return proposal.phrase.removesuffix("'s") in self._names
-
     def _is_pronoun(self, proposal: _Proposal) -> bool:
         at = proposal.start
-        return proposal.end == at + 1 and self._bare[at] in _PERSON["pronouns"] and not self._misplaced(at)
+        return proposal.end == at + 1 and self._bare[at] in _ANY_PRONOUN and not self._misplaced(at)
 
     def _plainly_right(self, proposal: _Proposal, can_weigh: bool) -> bool:
-        if self._names_someone_known(proposal) or self._is_pronoun(proposal) or not self._is_name(proposal):
+        if self._names_someone_known(proposal) or self._is_pronoun(proposal):
             return False
         if can_weigh:
             wanted = self._new_name(proposal.start) or self._misplaced(proposal.start)
@@ -190,23 +178,21 @@ class NameMatcher:
 
     def _is_more_like_a_stranger(self, proposal: _Proposal) -> bool:
         """ "Amran" is more like Imran than like Amara, even if Amara is the only one of them who is known."""
-        name = next((name for name in self._names if name in proposal.phrase), None)
         heard = self._bare[proposal.start]
-        if not name or proposal.end > proposal.start + 1 or is_ordinary(heard):
+        if proposal.end > proposal.start + 1 or is_ordinary(heard):
             return False
         sounds, needed = sounds_of(heard), proposal.likeness + _MUCH_CLOSER
-        strangers = (proposal.phrase.replace(name, other) for other in wordlist("given", "names") - self._known)
+        ending = "'s" if proposal.phrase.endswith("'s") else ""
+        strangers = (other + ending for other in wordlist("given", "names") - self._known)
         return needed <= 1 and any(likeness(sounds, sounds_of(other)) >= needed for other in strangers)
 
     def _head_start(self, proposal: _Proposal) -> float:
         if self._is_pronoun(proposal):
             return 0.0
         head_start = _HEAD_START * (proposal.likeness - _UNLIKE) / (1 - _UNLIKE)
-        if not any(name in proposal.phrase for name in self._names):
-            return head_start / 2
         # It may really be somebody new, and then a question is better than a guess.
         somebody_new = proposal.end - proposal.start == 1 and self._new_name(proposal.start)
-        return head_start / 2 if somebody_new and self._is_name(proposal) else head_start
+        return (head_start / 2 if somebody_new else head_start) + min(self._fit(proposal.start, proposal.end), 0)
 
     def _text(self, proposals: list[_Proposal]) -> str:
         words = list(self._words)
@@ -217,3 +203,8 @@ class NameMatcher:
             phrase = proposal.phrase if proposal.start else proposal.phrase[0].upper() + proposal.phrase[1:]
             words[proposal.start : proposal.end] = [phrase + last[len(last.rstrip(".,;:?!")) :][-1:]]
         return " ".join(words)
+
+
+def _is_small(word: str) -> bool:
+    """Will and May are not."""
+    return word in _ANY_PRONOUN or (word in wordlist("grammar") and word not in wordlist("also_words", "names"))

@@ -73,7 +73,7 @@ def _spelled(
     best = usual[0]
     torn = any(gains[best] - gains[rival] < _TORN_WITHIN for rival in usual[1:])
     disputed = word.agreed is False and not _is_spelled_by_ear(bare(word.instead).removesuffix("'s"), best.lower())
-    needed = _UNCLEAR_IF_DISPUTED if disputed else _UNCLEAR_IF_RESPELLED if best != heard else 0
+    needed = _UNCLEAR_IF_DISPUTED if disputed or not weigh else _UNCLEAR_IF_RESPELLED if best != heard else 0
     seconded = best != heard and bare(word.instead) == best.lower()
     return Newcomer(heard, best, (seconded or word.confidence >= needed) and not torn)
 

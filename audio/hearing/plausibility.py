@@ -1,20 +1,20 @@
 """How likely this user is to say some words, whatever they sounded like."""
 
-from functools import cache
+from functools import lru_cache
 
-from assistant.english.lexicon import is_ordinary, wordlist
+from assistant.english.lexicon import is_ordinary
 from audio.hearing.recognisers.protocol import Hints
-from audio.hearing.trigrams import Trigrams, tokens_of, trigrams
+from audio.hearing.trigrams import Trigrams, tokens_of, trigrams, usual_names
 
 # In a recogniser's own units, natural logarithms. `tests/training/rescoring.py` fits them.
 WEIGHTS = {
-    "in_order": 0.5,
-    "one_by_one": -0.44,
-    "words": -1.55,
-    "rare_words": -2.8,
-    "non_words": -0.88,
-    "own_names": 1.15,
-    "own_subjects": 2.16,
+    "in_order": 0.48,
+    "one_by_one": -0.46,
+    "words": -1.79,
+    "rare_words": -2.56,
+    "non_words": -0.65,
+    "own_names": 0.5,
+    "own_subjects": 1.98,
 }
 
 
@@ -27,7 +27,7 @@ def features(text: str, hints: Hints, model: Trigrams) -> dict[str, float]:
     """The order of the words counts apart from how common they are, or all talk would be bent towards money."""
     names, subjects = (set(tokens_of(" ".join(own), ())) for own in (hints.names, hints.subjects))
     words = tokens_of(text, ())
-    tokens = tokens_of(text, _usual_names().union(" ".join(hints.names).split()))
+    tokens = tokens_for(text, hints)
     rare = [token for token in tokens if not model.knows(token)]
     return {
         "in_order": model.in_order(tokens),
@@ -40,6 +40,10 @@ def features(text: str, hints: Hints, model: Trigrams) -> dict[str, float]:
     }
 
 
-@cache
-def _usual_names() -> frozenset[str]:
-    return frozenset(name.title() for name in wordlist("given", "names"))
+def tokens_for(text: str, hints: Hints) -> list[str]:
+    return tokens_of(text, _names(hints.names))
+
+
+@lru_cache(2)
+def _names(own: tuple[str, ...]) -> frozenset[str]:
+    return usual_names().union(" ".join(own).split())

@@ -1,5 +1,6 @@
 """How alike two pieces of text sound."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -16,6 +17,7 @@ _SAME = str.maketrans("ɐʌɚɜᵻɪɨʊɛæɑɒɔɹɾɡɫʔ", "əəəəiiiueaaa
 # Sounds that it often takes for each other.
 _FAMILIES = ("aeiouə", "pb", "td", "kg", "fvθð", "szʃʒ", "mnŋ", "lrw", "hx")
 _FAMILY = {sound: str(number) for number, family in enumerate(_FAMILIES) for sound in family}
+_DROPPED_R = re.compile(f"{_FAMILY['r']}r(?!{_FAMILY['a']})")
 _MAX_READINGS = 4
 
 
@@ -40,6 +42,11 @@ def sounds_of(text: str) -> tuple[str, ...]:
     words = [_phonemes(word) for word in map(bare, text.split()[:8]) if word]
     readings = ["".join(reading) for reading in product(*words)][:_MAX_READINGS]
     return tuple("".join(_FAMILY.get(sound, sound) + sound for sound, _ in groupby(said)) for said in readings)
+
+
+def in_any_accent(text: str) -> tuple[str, ...]:
+    """Also as by those who say no "r" after a vowel, for whom Orla is "all are"."""
+    return tuple({form: None for said in sounds_of(text) for form in (said, _DROPPED_R.sub("", said))})
 
 
 def likeness(these: Sequence[str], those: Sequence[str]) -> float:

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from safetensors.numpy import load
 
+from assistant.english.lexicon import wordlist
 from assistant.paths import bundled
 
 ORDER = 3
@@ -18,8 +19,13 @@ _TOKEN = re.compile(r"'s\b|\w+(?:'(?!s\b)\w+)*")
 
 
 def tokens_of(text: str, names: Container[str]) -> list[str]:
-    """Every name is one word, and stops are none, since a recogniser puts them anywhere. `names` are in capitals."""
+    """Every name is one word, and stops are none, since a recogniser puts them anywhere."""
     return [NAME if word in names else word.lower() for word in _TOKEN.findall(text.replace("’", "'"))]
+
+
+def usual_names() -> frozenset[str]:
+    given = wordlist("given", "names")
+    return given.union(map(str.title, given))
 
 
 def key_of(words: Sequence[str]) -> int:

@@ -49,3 +49,9 @@ def bare(word: str) -> str:
 
 def numbers_in(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.lower()) if word in NUMBERS]
+
+
+def differ_in_money(one: str, other: str) -> bool:
+    """In a figure, or in which of two currencies they name. Only the sound may decide between those."""
+    ours, theirs = ({*map(bare, text.split())}.intersection(MONEY) for text in (one, other))
+    return numbers_in(one) != numbers_in(other) or bool(ours and theirs and ours != theirs)

@@ -46,7 +46,7 @@ def examples(said, transcript, hints, model):
     """The features of each change, with the recogniser's own lead first, and whether it is right."""
     words, truth = transcript.words, _plain(figures_in_words(said, random.Random(0)))
     before = features(transcript.text, hints, model)
-    for change, lead in leads(words, transcript.n_best()).items():
+    for change, lead in leads(words, transcript.n_best(), hints).items():
         ours, changed = transcript.text.split(), text_with(words, [change])
         first = max(change.start - 1, 0)
         spans = ours[first : change.end + 1], changed.split()[first : change.start + len(change.words) + 1]

@@ -10,9 +10,8 @@ from collections import Counter
 import numpy as np
 from safetensors.numpy import save
 
-from assistant.english.lexicon import wordlist
 from assistant.paths import bundled
-from audio.hearing.trigrams import EDGE, FILE, ORDER, UNKNOWN, key_of, tokens_of
+from audio.hearing.trigrams import EDGE, FILE, ORDER, UNKNOWN, key_of, tokens_of, usual_names
 from tests.training import notation
 from tests.training.as_transcribed import figures_in_words
 from tests.training.judge_examples import read_blocks
@@ -26,7 +25,7 @@ def sentences(without=()):
     """The tokens of every turn and note. `without` are texts that are held out."""
     files = [path for path in sorted(notation.CORPUS.glob("*.txt")) if path.stem not in NOT_SPEECH]
     lines = [line for path in files for line in notation.lines(path)]
-    names = names_in(lines) | {name.title() for name in wordlist("given", "names")}
+    names = names_in(lines) | usual_names()
     texts = {notation.parse(line).text for line in lines}
     for block in read_blocks(composed=0):
         texts.update(block.statements, (question for question, _ in block.questions))

@@ -14,7 +14,7 @@ from audio.hearing.plausibility import plausibility
 from audio.hearing.recognisers.prompts import repeats_a_prompt
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.sounds import likeness, sounds_of
-from audio.hearing.vocabulary import MONEY, bare, numbers_in
+from audio.hearing.vocabulary import bare, differ_in_money, numbers_in
 
 _QUICK_WORTH = 0.3  # Of the better model's opinion.
 # The odds on the reading that lost, above which it is reported as a rival.
@@ -36,11 +36,6 @@ class _Difference:
     ours: Sequence[Word]
     theirs: Sequence[Word]
     theirs_expected: bool
-
-    @property
-    def of_money(self) -> bool:
-        units = ([bare(word.text) for word in words if bare(word.text) in MONEY] for words in (self.ours, self.theirs))
-        return self.of_numbers or next(units) != next(units)
 
     @property
     def of_numbers(self) -> bool:
@@ -131,7 +126,7 @@ def _gain(difference: _Difference, words: list[Word], better: Transcript, quick:
     other = difference.made_in(words)
     ours, theirs = (weigh(_text(other)) - weigh(_text(words)) for weigh in (better.weigh, quick.weigh))
     gain = (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH)
-    if not difference.of_money:
+    if not differ_in_money(_text(difference.ours), _text(difference.theirs)):
         gain += plausibility(_text(other), hints) - plausibility(_text(words), hints)
     # Nothing is charged for speech that is left out, so a reading that skips or stops early would always win.
     if difference.skipped * gain < 0:

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
-from audio.hearing.plausibility import plausibility
+from audio.hearing.plausibility import plausibility, tokens_for
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
-from audio.hearing.vocabulary import MONEY, bare, numbers_in
+from audio.hearing.trigrams import NAME
+from audio.hearing.vocabulary import bare, differ_in_money
 
 _CLEAR = 0.85  # If every word is, nothing else is looked for.
 _LONGEST_CHANGE = 4
@@ -33,24 +34,24 @@ def rescored(transcript: Transcript, hints: Hints, *, alone: bool = True) -> Tra
     words = transcript.words
     if not transcript.n_best or all(word.confidence >= _CLEAR for word in words):
         return transcript
-    as_heard, lead = plausibility(transcript.text, hints), leads(words, transcript.n_best())
+    as_heard, lead = plausibility(transcript.text, hints), leads(words, transcript.n_best(), hints)
     gains = {each: lead[each] + plausibility(text_with(words, [each]), hints) - as_heard for each in lead}
     made: list[Change] = []
     for change in sorted(gains, key=lambda each: -gains[each]):
         if gains[change] > 0 and not any(map(change.touches, made)):
             made.append(_with_confidence(change, lead[change], gains[change], words, hints))
-    close = (change for change in made if alone and -gains[change] > math.log(_TORN))
+    close = (change for change in made if (alone and -gains[change] > math.log(_TORN)) or _drops_a_name(change, words))
     rivals = [text_with(words, [each for each in made if each != change]) for change in close]
     earlier = (_carried_over(rival, words, made) for rival in transcript.rivals)
     return replace(transcript, words=_with(words, made), rivals=(*earlier, *rivals))
 
 
-def leads(words: Sequence[Word], n_best: Mapping[str, float]) -> dict[Change, float]:
+def leads(words: Sequence[Word], n_best: Mapping[str, float], hints: Hints) -> dict[Change, float]:
     """Each small change that the search found, with the lead of the best reading that has it over the best without."""
     readings = [(list(_changes(words, text)), score) for text, score in n_best.items()]
     found: dict[Change, float] = {}
     for changes, score in readings:
-        for change in (each for each in changes if each not in found and _may_be_made(each, words)):
+        for change in (each for each in changes if each not in found and _may_be_made(each, words, hints)):
             without = (other for theirs, other in readings if not any(map(change.touches, theirs)))
             found[change] = score - max(without, default=min(n_best.values()))
     return found
@@ -68,12 +69,18 @@ def _changes(words: Sequence[Word], text: str) -> Iterator[Change]:
             yield Change(start, end, tuple(spellings[first:last]), tuple(map(Word, theirs[first:last])))
 
 
-def _may_be_made(change: Change, words: Sequence[Word]) -> bool:
-    """No word is only added or dropped: a sentence reads as well without its "not" or its "her"."""
-    ours = [bare(word.text) for word in words[change.start : change.end]]
-    shorter, longer = sorted((len(ours), len(change.words)))
-    of_money = any(numbers_in(word) or word in MONEY for word in (*ours, *change.spelling))
-    return shorter > 0 and longer <= min(shorter + 1, _LONGEST_CHANGE) and not of_money
+def _may_be_made(change: Change, words: Sequence[Word], hints: Hints) -> bool:
+    """No word is only added or dropped, since a sentence reads as well without its "not". Nor is a person replaced."""
+    ours, theirs = Transcript(tuple(words[change.start : change.end])).text, Transcript(change.words).text
+    shorter, longer = sorted((change.end - change.start, len(change.words)))
+    small = shorter > 0 and longer <= min(shorter + 1, _LONGEST_CHANGE)
+    return small and not differ_in_money(ours, theirs) and NAME not in tokens_for(ours, hints)
+
+
+def _drops_a_name(change: Change, words: Sequence[Word]) -> bool:
+    """However odd it looked, somebody may have been meant."""
+    ours = words[max(change.start, 1) : change.end]
+    return any(word.text.istitle() for word in ours) and all(word.text.islower() for word in change.words)
 
 
 def _with_confidence(change: Change, lead: float, gain: float, words: Sequence[Word], hints: Hints) -> Change:

@@ -45,11 +45,11 @@ def test_another_spelling_of_a_known_name_is_that_name():
         ("I should paid ten for our lunch", ["should"], "Aisha paid ten for our lunch"),
         ("dinner with we.", [], "dinner with Wei."),
         ("We owes me ten", [], "Wei owes me ten"),
-        ("Ioben ten dollars", ["ioben"], "I owe Ben ten dollars"),
+        ("All are paid ten for our lunch", [], "Orla paid ten for our lunch"),
     ],
 )
 def test_a_doubtful_stretch_becomes_what_it_sounds_like_if_the_recogniser_agrees(heard, doubted, meant):
-    names = ["Siobhan", "Wei", "Aisha", "Ben"]
+    names = ["Siobhan", "Wei", "Aisha", "Orla"]
     assert hear(heard, names, doubted, {meant: -4.0})[0] == meant
 
 
@@ -73,7 +73,7 @@ def test_what_nobody_would_say_gets_another_reading_however_clear(heard, others)
 
 
 def test_a_small_word_in_a_names_place_is_doubted_however_clear():
-    assert hear("In a paid ten pounds", ["Sam"])[1].unsure_words == {"a"}
+    assert hear("And owes me thirteen dollars", ["Sam"])[1].unsure_words == {"and"}
 
 
 @pytest.mark.parametrize("heard", ["He sent seventy five dollars.", "Sam's paid me back."])

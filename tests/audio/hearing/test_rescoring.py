@@ -48,8 +48,17 @@ def test_a_usual_name_is_no_surer_than_it_sounded():
 
 
 def test_words_that_only_just_lost_are_a_rival():
-    transcript = searched("Dan paid ten", "Don paid ten", -0.5, names=("Dan", "Don"))
-    assert (transcript.text, transcript.rivals) == ("Don paid ten", ("Dan paid ten",))
+    transcript = searched("I lent Sam ten", "I sent Sam ten", -2.6)
+    assert (transcript.text, transcript.rivals) == ("I sent Sam ten", ("I lent Sam ten",))
+
+
+def test_what_may_have_been_a_name_stays_a_rival_however_it_lost():
+    transcript = searched("Sushi with Zorb and Sam", "Sushi with rice and Sam", -9)
+    assert (transcript.text, transcript.rivals) == ("Sushi with rice and Sam", ("Sushi with Zorb and Sam",))
+
+
+def test_a_stranger_is_not_made_into_someone_known():
+    assert searched("Anna paid ten", "Hana paid ten", 0.3, names=("Hana",)).text == "Anna paid ten"
 
 
 def test_a_rival_amount_gets_the_same_mended_words():

@@ -94,7 +94,7 @@ def test_a_new_name_is_sure_when_its_usual_spelling_is_what_the_quick_model_hear
 
 
 def test_a_known_name_that_wins_a_close_call_is_in_no_more_doubt_than_its_rival_raises():
-    transcript = both("I paid Kasia ten", "I paid cash ten", -3, 0.4, ("Kasia",))
+    transcript = both("I paid Kasia ten", "I paid cash ten", -2, 0.4, ("Kasia",))
     _, hearing = interpret(transcript, Hints(("Kasia",)))
     assert (transcript.rivals, hearing.unsure_words) == (("I paid cash ten",), set())
 
