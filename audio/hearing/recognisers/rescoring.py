@@ -13,7 +13,7 @@ from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.trigrams import NAME
 from audio.hearing.vocabulary import bare, differ_in_money
 
-_CLEAR = 0.85  # If every word is, nothing else is looked for.
+_CLEAR = 0.6  # If every word is, nothing else is looked for.
 _LONGEST_CHANGE = 4
 _TORN = 0.25  # The odds on the words that lost, above which they are reported as a rival.
 
