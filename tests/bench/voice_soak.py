@@ -25,6 +25,10 @@ from tests.support.speech import clatter, music, noise, speech, with_pauses
 
 QUIET_SECONDS_TO_CLOSE = 3
 FIRST_TURN = "Hey Keepoo, I paid sixty dollars for dinner with Sam and Elena."
+UNCLEAR_FACT = (  # Its rare words set off a beam search.
+    "Hey Keepoo, remember that the chiropodist in Llanelli is called Szczepanski, "
+    "and that her rooms are above the haberdashery behind the Quarrymen's Arms."
+)
 QUESTION = "Hey Keepoo, where is the garden hose kept?"
 PLACES = [
     *["spare key", "blue umbrella", "garden hose", "camping stove", "old camera"],
@@ -94,7 +98,7 @@ def main():
             wait_until(lambda: app.poll() is not None or listening_for_good(pulse), 600, "the app")
             assert app.poll() is None, "The app did not start."
             # Real turns first, so that every model has been used and the peak includes the longest speech.
-            for number, sound in enumerate([speech(FIRST_TURN), long_turn, speech(QUESTION)], 2):
+            for number, sound in enumerate([speech(FIRST_TURN), long_turn, speech(UNCLEAR_FACT), speech(QUESTION)], 2):
                 with pulse.recording() as tape:
                     pulse.speak(sound)
                     wait_until(lambda number=number: count(quipu, "turns") >= number, 240, f"turn {number - 1}")

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from assistant.downloads import discard
+from assistant.providers.large import trim_heap
 from audio.downloads import OnProgress
 from audio.hearing.recognisers.prompts import BEFORE_A_TURN, BEFORE_AN_AMOUNT, BEFORE_FIGURES, repeats_a_prompt
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
@@ -34,7 +35,7 @@ _WINDOW_FOR_A_WORD_SECONDS = 10
 # Longer speech is cut at its quietest moment between these, since memory grows with the square of the window.
 _PIECE_SECONDS = (8, 15)
 _TOKENS_PER_SECOND = 7
-_BEAM = 8
+_BEAM, _TOKENS_IN_BEAM = 8, 700  # Each token in each hypothesis, the prompt's too, takes memory.
 _MAX_NAME_TOKENS, _MAX_SUBJECT_TOKENS = 80, 40
 _COMMON_TOKENS = 12_000  # They are numbered from the commonest.
 _NO_SPEECH = 0.6
@@ -238,7 +239,9 @@ class _Window:
         )[0]
 
     def _n_best(self) -> dict[str, float]:
-        found = self._generate(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True, length_penalty=0)
+        beam = max(2, min(_BEAM, _TOKENS_IN_BEAM // (len(self._prompt) + self._max_tokens)))
+        found = self._generate(beam_size=beam, num_hypotheses=beam, return_scores=True, length_penalty=0)
+        trim_heap()
         texts = (self._whisper.tokenizer.decode(tokens).strip() for tokens in found.sequences_ids)
         return dict(zip(texts, found.scores, strict=True))
 
