@@ -63,7 +63,7 @@ def _with_figures_of(written: str, spoken: str) -> str:
     ours, theirs = spoken.split(), written.split()
     changes = SequenceMatcher(None, [*map(bare, ours)], [*map(bare, theirs)], autojunk=False).get_opcodes()
     for _, start, end, first, last in reversed(changes):
-        if re.search(r"\d", " ".join(theirs[first:last])):
+        if re.search(r"\d", " ".join(theirs[first:last])) or numbers_in(" ".join(ours[start:end])):
             ours[start:end] = theirs[first:last]
     return " ".join(ours)
 

@@ -11,9 +11,9 @@ from difflib import SequenceMatcher
 from audio.hearing.plausibility import plausibility, tokens_for
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.trigrams import NAME
-from audio.hearing.vocabulary import bare, differ_in_money
+from audio.hearing.vocabulary import bare, differ_in_money, numbers_in
 
-_CLEAR = 0.6  # If every word is, nothing else is looked for.
+_CLEAR = 0.6  # If all words but the figures are, there is no search.
 _LONGEST_CHANGE = 4
 _TORN = 0.25  # The odds on the words that lost, above which they are reported as a rival.
 
@@ -32,7 +32,7 @@ class Change:
 def rescored(transcript: Transcript, hints: Hints, *, alone: bool = True) -> Transcript:
     """A close call is a rival if the recogniser is `alone`. Otherwise, the other one will have its say."""
     words = transcript.words
-    if not transcript.n_best or all(word.confidence >= _CLEAR for word in words):
+    if not transcript.n_best or all(word.confidence >= _CLEAR or numbers_in(word.text) for word in words):
         return transcript
     as_heard, lead = plausibility(transcript.text, hints), leads(words, transcript.n_best(), hints)
     gains = {each: lead[each] + plausibility(text_with(words, [each]), hints) - as_heard for each in lead}

@@ -66,8 +66,8 @@ def test_a_rival_amount_gets_the_same_mended_words():
     assert transcript.rivals == ("Orla paid fifty",)
 
 
-def test_clear_speech_is_not_searched():
-    transcript = Transcript((Word("Undo."),), n_best=lambda: pytest.fail("It searched."))
+def test_a_turn_in_which_only_a_figure_is_unclear_is_not_searched():
+    transcript = Transcript((Word("Lunch,"), Word("fifteen.", 0.3)), n_best=lambda: pytest.fail("It searched."))
     assert rescored(transcript, Hints()) is transcript
 
 

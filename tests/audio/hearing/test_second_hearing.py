@@ -119,6 +119,7 @@ def test_the_users_own_word_wins_a_close_call(expected, kept):
         ("The code is five thousand five hundred nineteen.", "The code is 5,519.", "The code is 5519."),
         ("The code is eight thousand eight hundred three.", "The code is 800803.", "The code is 8803."),
         ("The code is twelve.", "The coat is 12.", "The code is 12."),
+        ("Bay one hundred and five and it's blue.", "Bay 105 and is blue.", "Bay 105 and is blue."),
         ("The bus is at seven thirty.", "The bus is at 7:30.", "The bus is at 7:30."),
         ("The deposit is two thousand dollars.", "The deposit is $2,000.", "The deposit is $2,000."),
     ],
