@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from assistant.english.lexicon import is_ordinary, wordlist
-from audio.hearing.plausibility import plausibility
+from audio.hearing.recognisers.plausibility import plausibility
 from audio.hearing.recognisers.protocol import Hints
 from audio.hearing.sounds import in_any_accent, likeness, sounds_of
 from audio.hearing.vocabulary import MONEY, NUMBERS, bare, speech_data

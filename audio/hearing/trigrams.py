@@ -1,19 +1,19 @@
 """A trigram model of what people say to Quipu. `tests/training/trigrams.py` makes it from the corpus."""
 
+import io
 import re
 import zlib
 from collections.abc import Container, Sequence
 from functools import cache
 
 import numpy as np
-from safetensors.numpy import load
 
 from assistant.english.lexicon import wordlist
 from assistant.paths import bundled
 
 ORDER = 3
 EDGE, NAME, UNKNOWN = "<s>", "<name>", "<unk>"
-FILE = ("assets", "models", "trigrams.safetensors")
+FILE = ("assets", "models", "trigrams.npz")
 
 _TOKEN = re.compile(r"'s\b|\w+(?:'(?!s\b)\w+)*")
 
@@ -36,7 +36,7 @@ class Trigrams:
     """In backoff form, with each n-gram stored as its checksum, in order. All figures are natural logarithms."""
 
     def __init__(self, data: bytes) -> None:
-        tables = load(data)
+        tables = np.load(io.BytesIO(data))
         self._keys, self._figures = tables["keys"], tables["figures"]
 
     def knows(self, word: str) -> bool:

@@ -1,4 +1,4 @@
-"""Fits the weights in `audio.hearing.plausibility` to spoken lines of the corpus, and prints them.
+"""Fits the weights in `audio.hearing.recognisers.plausibility` to spoken lines of the corpus, and prints them.
 
     python -m tests.training.rescoring [COUNT]
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from assistant.commands.frame import PEOPLE
 from audio.files import speech_in
-from audio.hearing.plausibility import WEIGHTS, features
+from audio.hearing.recognisers.plausibility import WEIGHTS, features
 from audio.hearing.recognisers.protocol import Hints
 from audio.hearing.recognisers.rescoring import leads, text_with
 from audio.hearing.recognisers.whisper import Whisper

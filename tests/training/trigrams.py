@@ -3,12 +3,12 @@
 python -m tests.training.trigrams
 """
 
+import io
 import math
 import random
 from collections import Counter
 
 import numpy as np
-from safetensors.numpy import save
 
 from assistant.paths import bundled
 from audio.hearing.trigrams import EDGE, FILE, ORDER, UNKNOWN, key_of, tokens_of, usual_names
@@ -52,8 +52,9 @@ def estimated(turns):
         chances[gram] = (counts[gram] - DISCOUNT + spare[gram[:-1]] * chances[gram[1:]]) / totals[gram[:-1]]
     backoffs = {gram: math.log(spare[gram] / total) for gram, total in totals.items()}
     figures = {key_of(gram): (math.log(chances[gram]), backoffs.get(gram, 0)) for gram in reversed(kept)}
-    keys = sorted(figures)
-    return save({"keys": np.array(keys, np.uint32), "figures": np.array([*map(figures.get, keys)], np.float16)})
+    keys, file = sorted(figures), io.BytesIO()
+    np.savez_compressed(file, keys=np.array(keys, np.uint32), figures=np.array([*map(figures.get, keys)], np.float16))
+    return file.getvalue()
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from statistics import median
 
-from audio.hearing.plausibility import plausibility
+from audio.hearing.recognisers.plausibility import plausibility
 from audio.hearing.recognisers.prompts import repeats_a_prompt
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.sounds import likeness, sounds_of
@@ -38,13 +38,23 @@ class _Difference:
     theirs_expected: bool
 
     @property
+    def _disputed(self) -> list[list[Word]]:
+        return [[word for word in words if not word.agreed] for words in (self.ours, self.theirs)]
+
+    @property
     def of_numbers(self) -> bool:
         return numbers_in(_text(self.ours)) != numbers_in(_text(self.theirs))
 
     @property
+    def of_wording(self) -> bool:
+        """Which words were said, and not whether any were, or how much money."""
+        ours, theirs = map(_text, self._disputed)
+        return bool(ours and theirs) and not differ_in_money(ours, theirs)
+
+    @property
     def skipped(self) -> int:
         """1 if ours passed over a clause that theirs heard clearly, and -1 if theirs did."""
-        ours, theirs = ([word for word in words if not word.agreed] for words in (self.ours, self.theirs))
+        ours, theirs = self._disputed
         alone = ours or theirs
         is_clause = len(alone) >= _CLAUSE_WORDS and median(word.confidence for word in alone) >= _BEYOND_DOUBT
         return bool(theirs) - bool(ours) if is_clause and not repeats_a_prompt(_text(alone)) else 0
@@ -61,7 +71,7 @@ class _Difference:
     @property
     def only_of_spelling(self) -> bool:
         """ "Dues" or "dews": both heard the same sounds."""
-        ours, theirs = (_text([word for word in words if not word.agreed]) for words in (self.ours, self.theirs))
+        ours, theirs = map(_text, self._disputed)
         return not self.of_numbers and likeness(sounds_of(ours), sounds_of(theirs)) >= _SAME_SOUNDS
 
     def settled(self, gain: float, expected: set[str]) -> "_Difference":
@@ -126,7 +136,7 @@ def _gain(difference: _Difference, words: list[Word], better: Transcript, quick:
     other = difference.made_in(words)
     ours, theirs = (weigh(_text(other)) - weigh(_text(words)) for weigh in (better.weigh, quick.weigh))
     gain = (ours + _QUICK_WORTH * theirs) / (1 + _QUICK_WORTH)
-    if not differ_in_money(_text(difference.ours), _text(difference.theirs)):
+    if difference.of_wording:
         gain += plausibility(_text(other), hints) - plausibility(_text(words), hints)
     # Nothing is charged for speech that is left out, so a reading that skips or stops early would always win.
     if difference.skipped * gain < 0:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
-from audio.hearing.plausibility import plausibility, tokens_for
+from audio.hearing.recognisers.plausibility import plausibility, tokens_for
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.trigrams import NAME
 from audio.hearing.vocabulary import bare, differ_in_money, numbers_in

@@ -5,7 +5,9 @@ import pytest
 from audio.hearing.interpreting import interpret
 from audio.hearing.recognisers.protocol import Hints, Transcript, Word
 from audio.hearing.recognisers.rescoring import rescored
+from audio.hearing.recognisers.whisper import Whisper
 from audio.hearing.trigrams import EDGE, UNKNOWN, Trigrams, tokens_of
+from tests.support.speech import with_pauses
 from tests.training.trigrams import estimated
 
 
@@ -69,6 +71,14 @@ def test_a_rival_amount_gets_the_same_mended_words():
 def test_a_turn_in_which_only_a_figure_is_unclear_is_not_searched():
     transcript = Transcript((Word("Lunch,"), Word("fifteen.", 0.3)), n_best=lambda: pytest.fail("It searched."))
     assert rescored(transcript, Hints()) is transcript
+
+
+def test_whispers_search_finds_what_was_said_among_other_readings():
+    utterance = Whisper().begin(Hints())
+    utterance.feed(with_pauses(0.3, "The spare key is under the blue pot.", 0.3))
+    found = utterance.transcript().n_best()
+    assert max(found, key=found.get) == "The spare key is under the blue pot."
+    assert len(found) > 3 and max(found.values()) < 0
 
 
 @pytest.mark.parametrize("before", [[EDGE], ["i", "paid"], ["owe", "paid"], [UNKNOWN, "i"]])

@@ -133,6 +133,10 @@ def test_a_recogniser_that_cannot_write_figures_has_a_facts_large_numbers_worked
     assert words == "my locker number is 214"
 
 
+def test_only_the_sound_says_whether_a_word_was_said():
+    assert both("Sam paid me back", "Sam not paid me back", -0.5).text == "Sam not paid me back"
+
+
 def test_what_people_say_wins_a_close_call_between_the_models():
     assert both("The taxi went on is cart", "The taxi went on his card", 2).text == "The taxi went on his card"
 
